@@ -1,0 +1,37 @@
+"""A code graph that travels with the git repository. Start with `Graph`."""
+
+from importlib import import_module
+
+from gitgraph._errors import GitgraphError, SettingsError, UsageError
+
+__version__ = "0.1.0"
+__all__ = [
+    "Answer",
+    "Graph",
+    "GitgraphError",
+    "Result",
+    "SettingsError",
+    "SetupReport",
+    "Skipped",
+    "SnapshotReport",
+    "Status",
+    "UsageError",
+]
+
+# Loaded on first use: the hook and its workers import this package too, and need none of it.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gitgraph._api import Graph
+    from gitgraph._results import Answer, Result, SetupReport, Skipped, SnapshotReport, Status
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module 'gitgraph' has no attribute {name!r}")
+        return getattr(import_module("gitgraph._api" if name == "Graph" else "gitgraph._results"), name)
+
+    def __dir__():
+        return [*__all__, "__version__"]
+
+
+del TYPE_CHECKING

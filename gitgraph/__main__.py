@@ -1,0 +1,3 @@
+from gitgraph._cli import main
+
+main()

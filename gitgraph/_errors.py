@@ -1,0 +1,17 @@
+"""The errors that gitgraph raises on purpose. Their text is meant for users."""
+
+
+class GitgraphError(Exception):
+    """The work could not be done; the message names the cause."""
+
+
+class UsageError(GitgraphError):
+    """An argument has a value that cannot be used."""
+
+
+class SettingsError(GitgraphError):
+    """`.codegraph/config.toml` is wrong; the message names the key and the line."""
+
+
+class DamagedError(GitgraphError):
+    """Stored bytes are not what they should be. Readers recover by parsing the sources."""
