@@ -1,0 +1,1 @@
+"""Wiring one clone to gitgraph: its pre-commit hook and its merge driver."""

@@ -1,0 +1,35 @@
+"""The merge driver's entry in the repository's configuration."""
+
+from gitgraph._git.repository import Repository
+from gitgraph._setup.config import BorrowedKey, values
+from gitgraph._setup.interpreter import current_python, record_python, recorded_python
+from gitgraph._shipped_files import shipped_text
+
+BASE = ".codegraph/graph.zst"
+DRIVER = BorrowedKey(
+    "merge.gitgraph.driver",
+    "gitgraph.previousMergeDriver",
+    lambda value: value.startswith("gitgraph_python="),
+)
+
+
+def driver_command() -> str:
+    lines = shipped_text("merge_driver/driver").splitlines()
+    template = " ".join(line.strip() for line in lines if not line.startswith("#"))
+    # Git expands % before the shell sees any quotes.
+    return record_python(template, current_python().replace("%", "%%"))
+
+
+def configured_driver(repository: Repository) -> str | None:
+    found = values(repository, DRIVER.key)
+    return found[-1] if found else None
+
+
+def driver_python(command: str) -> str | None:
+    return recorded_python(command.replace("%%", "%"))
+
+
+def merge_attribute(repository: Repository) -> str:
+    """What `git check-attr merge` says of the base: "gitgraph", if all is well."""
+    answer = repository.ask("check-attr", "merge", "--", BASE)
+    return answer.rpartition(": ")[2] if answer else "unspecified"
