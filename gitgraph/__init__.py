@@ -7,8 +7,8 @@ from gitgraph._errors import GitgraphError, SettingsError, UsageError
 __version__ = "0.1.0"
 __all__ = [
     "Answer",
-    "Graph",
     "GitgraphError",
+    "Graph",
     "Result",
     "SettingsError",
     "SetupReport",
@@ -28,7 +28,9 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'gitgraph' has no attribute {name!r}")
-        return getattr(import_module("gitgraph._api" if name == "Graph" else "gitgraph._results"), name)
+        return getattr(
+            import_module("gitgraph._api" if name == "Graph" else "gitgraph._results"), name
+        )
 
     def __dir__():
         return [*__all__, "__version__"]

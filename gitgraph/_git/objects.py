@@ -69,7 +69,9 @@ class BlobStream:
 
 
 def write_blob(repository: Repository, data: bytes) -> str:
-    return repository.run("hash-object", "-w", "--no-filters", "--stdin", data=data).decode().strip()
+    return (
+        repository.run("hash-object", "-w", "--no-filters", "--stdin", data=data).decode().strip()
+    )
 
 
 def blob_id(repository: Repository, data: bytes) -> str:

@@ -105,7 +105,9 @@ class Repository:
     ) -> "subprocess.Popen[bytes]":
         """Start git without waiting for it. It never shares our standard streams."""
         merged = {**self.environment, **environment} if environment else self.environment
-        return _start(arguments, self._folder, merged, subprocess.PIPE if feed else subprocess.DEVNULL)
+        return _start(
+            arguments, self._folder, merged, subprocess.PIPE if feed else subprocess.DEVNULL
+        )
 
     @staticmethod
     def finish(process: "subprocess.Popen[bytes]", data: bytes | None = None) -> bytes:

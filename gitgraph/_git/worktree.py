@@ -8,7 +8,8 @@ from gitgraph._git.listing import LIST_INDEX, Listing, parse_index
 from gitgraph._git.repository import GitError, Repository, decode_path
 
 _STATUS = (
-    "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all",
+    "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames",
+    "--ignore-submodules=all",
 )  # fmt: skip
 _PRIVATE_SETTINGS = (
     "-c", "core.untrackedCache=true", "-c", "status.showUntrackedFiles=all",
@@ -69,7 +70,9 @@ class WorkTreeScan:
                 self._start(private=False)
                 continue
             rows = decode_path(output).split("\0")[:-1]
-            self._changes = {row[3:]: row[1] != "D" or row[0] == "U" for row in rows if row[1] != " "}
+            self._changes = {
+                row[3:]: row[1] != "D" or row[0] == "U" for row in rows if row[1] != " "
+            }
         return self._changes
 
     def index(self) -> tuple[Listing, list[str]]:

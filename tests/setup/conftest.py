@@ -7,11 +7,11 @@ import venv
 from pathlib import Path
 
 import pytest
-from sandbox import SCRIPTS, Repo
 
 from gitgraph._git.repository import Repository
 from gitgraph._setup.inspection import inspect
 from gitgraph._setup.install import install, uninstall
+from sandbox import SCRIPTS, Repo
 
 RECORDER = """\
 import os, sys

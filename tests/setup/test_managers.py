@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+
 from programs import npm_install
 
 BOTH = ["theirs", "gitgraph hook"]

@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+
 from programs import require
 
 OURS = ["gitgraph hook"]

@@ -1,0 +1,187 @@
+"""The public API. The command line is a thin skin over it."""
+
+# Most imports are inside the methods: a commit or a question loads only what it runs, and does
+# so while git is already at work.
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gitgraph._errors import GitgraphError
+from gitgraph._git.repository import Repository
+from gitgraph._reporter import Reporter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeVar
+
+    from gitgraph._query.context import Context
+    from gitgraph._results import Answer, SetupReport, SnapshotReport, Status
+
+    _T = TypeVar("_T")
+
+DEFAULT_LIMIT = 200
+
+
+@contextmanager
+def _working() -> Iterator[None]:
+    """Operating system errors become ours. The collector rests, since it would walk the growing
+    graph again and again to find nothing."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    except OSError as error:
+        place = (
+            f": {os.fsdecode(error.filename)}" if isinstance(error.filename, (str, bytes)) else ""
+        )
+        raise GitgraphError(f"{error.strerror or error}{place}") from error
+    finally:
+        if collecting:
+            gc.enable()
+
+
+class Graph:
+    """The code graph of the repository at `path`, or around the current folder.
+
+    Questions are about the work tree as it is at each call, and change neither it nor what is
+    staged. A `symbol` is an id, a name, a dotted tail such as `Console.print`, or `path:line`.
+    `limit=0` gives all results; otherwise pass an answer's `next` as `cursor` for the next page.
+
+    `on_warning(message)` hears of trouble that was worked around, and
+    `on_progress(activity, done, total)` of long work. Failures raise `GitgraphError`.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        on_warning: Callable[[str], None] | None = None,
+        on_progress: Callable[[str, int, int], None] | None = None,
+    ) -> None:
+        with _working():
+            self._repository = Repository(None if path is None else os.fspath(path))
+        self._listeners = (on_warning, on_progress)
+
+    @property
+    def root(self) -> str | None:
+        """The top of the work tree, to which all paths are relative; None in a bare repository."""
+        return self._repository.root
+
+    def _reporter(self) -> Reporter:
+        return Reporter(*self._listeners)
+
+    def init(self) -> SnapshotReport:
+        """Adopt the repository: `install`, build the base and stage it. The caller commits."""
+        from dataclasses import replace
+
+        from gitgraph._snapshot.upkeep import Upkeep
+
+        with _working():
+            upkeep = Upkeep(self._repository, self._reporter())
+            report = upkeep.update() if upkeep.inventory.bases else upkeep.compact()
+            return replace(report, setup=self.install())
+
+    def install(self) -> SetupReport:
+        """Set up this clone's hook and merge driver."""
+        from gitgraph._setup.install import install
+
+        with _working():
+            return install(self._repository)
+
+    def uninstall(self) -> SetupReport:
+        """Undo `install`. The committed snapshot stays."""
+        from gitgraph._setup.install import uninstall
+
+        with _working():
+            return uninstall(self._repository)
+
+    def status(self) -> Status:
+        """Whether the committed snapshot covers HEAD."""
+        from gitgraph._snapshot.status import status
+
+        with _working():
+            return status(self._repository)
+
+    def update(self) -> SnapshotReport:
+        """Stage the records that the staged tree lacks."""
+        from gitgraph._snapshot.upkeep import Upkeep
+
+        with _working():
+            return Upkeep(self._repository, self._reporter()).update()
+
+    def compact(self) -> SnapshotReport:
+        """Rewrite the base from the live records, drop the deltas, and stage both."""
+        from gitgraph._snapshot.upkeep import Upkeep
+
+        with _working():
+            return Upkeep(self._repository, self._reporter()).compact()
+
+    def find(self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Answer:
+        """Every definition that `symbol` matches."""
+
+        def prepare() -> Callable[[Context], Answer]:
+            from gitgraph._query.paging import Page
+            from gitgraph._query.symbols import find
+
+            return lambda context: find(context, symbol, Page(limit, cursor))
+
+        return self._ask(prepare)
+
+    def callers(
+        self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    ) -> Answer:
+        """Each site that calls `symbol`. Guesses come last."""
+        return self._ask_about("callers", symbol, limit, cursor)
+
+    def callees(
+        self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    ) -> Answer:
+        """Each call in `symbol` that leads into the project. Guesses come last."""
+        return self._ask_about("callees", symbol, limit, cursor)
+
+    def export(self, *, all_guesses: bool = False) -> Iterator[dict[str, Any]]:
+        """Every symbol, then every edge, as `export --format jsonl` prints them.
+
+        A use on an unknown receiver gives a guess for each namesake if there are at most eight,
+        or with `all_guesses`, however many there are.
+        """
+
+        def prepare() -> Callable[[Context], Iterator[dict[str, Any]]]:
+            from gitgraph._query.export import export
+
+            return lambda context: export(context, all_guesses=all_guesses)
+
+        return self._ask(prepare)
+
+    def _ask_about(self, question: str, symbol: str, limit: int, cursor: str | None) -> Answer:
+        def prepare() -> Callable[[Context], Answer]:
+            from gitgraph._query import calls
+            from gitgraph._query.paging import Page
+            from gitgraph._query.symbols import about
+
+            return lambda context: about(
+                context, symbol, Page(limit, cursor), getattr(calls, question)
+            )
+
+        return self._ask(prepare)
+
+    def _ask(self, prepare: Callable[[], Callable[[Context], _T]]) -> _T:
+        """`prepare` imports the question's code, which it does while git scans the work tree."""
+        from gitgraph._git.worktree import WorkTreeScan
+
+        with _working():
+            scan = WorkTreeScan(self._repository) if self.root else None
+            try:
+                from gitgraph._index.session import ask
+                from gitgraph._query.context import Context
+
+                question, reporter = prepare(), self._reporter()
+                return ask(
+                    self._repository, scan, lambda view: question(Context(view, reporter)), reporter
+                )
+            finally:
+                if scan:
+                    scan.close()

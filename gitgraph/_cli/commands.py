@@ -1,0 +1,160 @@
+"""Each command, declared once for the front door and for typer."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from gitgraph._api import DEFAULT_LIMIT
+
+Values = dict[str, object]
+
+
+class Option:
+    """A flag if its default is False; otherwise it takes a value of type `kind`."""
+
+    def __init__(
+        self, name: str, summary: str, default: object = False, kind: type = bool, value: str = ""
+    ) -> None:
+        self.name = name
+        self.flag = "--" + name.replace("_", "-")
+        self.summary = summary
+        self.default = default
+        self.kind = kind
+        self.value = value
+
+
+class Command:
+    """`handler` is "module:function" in this package, and gets arguments and options by name."""
+
+    def __init__(
+        self,
+        name: str,
+        summary: str,
+        handler: str,
+        group: str,
+        arguments: dict[str, str] | None = None,
+        options: tuple[Option, ...] = (),
+    ) -> None:
+        self.name = name
+        self.summary = summary
+        self.handler = handler
+        self.group = group
+        self.arguments = arguments or {}
+        self.options = options
+
+    def run(self, **values: object) -> int:
+        module, _, name = self.handler.partition(":")
+        handler: Callable[..., int] = getattr(import_module(f"gitgraph._cli.{module}"), name)
+        return handler(**values)
+
+
+_JSON = Option("json", "Print one JSON object.")
+_PAGED = (
+    _JSON,
+    Option("limit", "Show at most this many results; 0 for all.", DEFAULT_LIMIT, int, "N"),
+    Option("cursor", "Go on where an earlier answer stopped.", None, str, "CURSOR"),
+    Option("full_name", "Print paths from the top of the repository."),
+)
+_SYMBOL = {"symbol": "An id, a name, a dotted tail such as Console.print, or path:line."}
+_ASK, _SET_UP, _FOR_GIT = "Questions", "Set-up", "Run by git"
+
+COMMANDS = {
+    command.name: command
+    for command in (
+        Command("find", "Show where a symbol is defined.", "questions:find", _ASK, _SYMBOL, _PAGED),
+        Command(
+            "callers", "Show each call of a symbol.", "questions:callers", _ASK, _SYMBOL, _PAGED
+        ),
+        Command("callees", "Show what a symbol calls.", "questions:callees", _ASK, _SYMBOL, _PAGED),
+        Command(
+            "export",
+            "Print the whole graph.",
+            "questions:export",
+            _ASK,
+            options=(
+                Option("format", "The format: jsonl.", "jsonl", str, "FORMAT"),
+                Option("all_guesses", "Also print guesses that have more than eight candidates."),
+            ),
+        ),
+        Command(
+            "init",
+            "Adopt this repository: install, build the snapshot and stage it.",
+            "upkeep:init",
+            _SET_UP,
+            options=(_JSON,),
+        ),
+        Command(
+            "install",
+            "Set up this clone's hook and merge driver.",
+            "upkeep:install",
+            _SET_UP,
+            options=(_JSON,),
+        ),
+        Command(
+            "uninstall",
+            "Remove this clone's hook and merge driver.",
+            "upkeep:uninstall",
+            _SET_UP,
+            options=(_JSON,),
+        ),
+        Command(
+            "status",
+            "Say whether the committed snapshot covers HEAD.",
+            "upkeep:status",
+            _SET_UP,
+            options=(_JSON, Option("check", "Exit with 1 if it does not.")),
+        ),
+        Command(
+            "update",
+            "Stage the records that the staged files lack.",
+            "upkeep:update",
+            _SET_UP,
+            options=(_JSON,),
+        ),
+        Command(
+            "compact",
+            "Rewrite the base, drop the deltas, and stage both.",
+            "upkeep:compact",
+            _SET_UP,
+            options=(_JSON,),
+        ),
+        Command(
+            "hook", "Add this commit's delta. It never fails the commit.", "for_git:hook", _FOR_GIT
+        ),
+        Command(
+            "merge-driver",
+            "Merge two bases.",
+            "for_git:merge_driver",
+            _FOR_GIT,
+            {
+                "ancestor": "Git's %O.",
+                "ours": "Git's %A, which is overwritten.",
+                "theirs": "Git's %B.",
+            },
+        ),
+    )
+}
+
+
+def parse_plainly(command: Command, words: list[str]) -> Values | None:
+    """None if anything is unusual or wrong, which is typer's to explain."""
+    options = {option.flag: option for option in command.options}
+    values: Values = {option.name: option.default for option in command.options}
+    positional = []
+    pending = iter(words)
+    for word in pending:
+        flag, equals, value = word.partition("=")
+        option = options.get(flag)
+        if not word.startswith("-"):
+            positional.append(word)
+        elif option is None or (option.kind is bool and equals):
+            return None
+        elif option.kind is bool:
+            values[option.name] = True
+        else:
+            try:
+                values[option.name] = option.kind(value if equals else next(pending))
+            except (StopIteration, ValueError):
+                return None
+    if len(positional) != len(command.arguments):
+        return None
+    return values | dict(zip(command.arguments, positional, strict=True))

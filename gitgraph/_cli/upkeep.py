@@ -1,0 +1,99 @@
+"""The commands that set up and look after the snapshot."""
+
+from gitgraph._cli.render import count, open_graph, print_json
+from gitgraph._cli.terminal import complain, quoted, safe
+from gitgraph._results import SetupReport, Skipped, SnapshotReport, Status
+
+_LISTED = 20
+
+
+def _print_list(heading: str, lines: list[str]) -> None:
+    if lines:
+        print(heading)
+        for line in lines[:_LISTED]:
+            print(f"  {line}")
+        if len(lines) > _LISTED:
+            print(f"  and {len(lines) - _LISTED:,} more (--json lists all)")
+
+
+def _print_skipped(heading: str, skipped: list[Skipped]) -> None:
+    _print_list(heading, [f"{quoted(entry.path)}: {safe(entry.reason)}" for entry in skipped])
+
+
+def _print_setup(report: SetupReport, unchanged: str) -> None:
+    for change in report.changes or [unchanged]:
+        print(safe(change))
+    for note in report.notes:
+        complain("note", note)
+
+
+def _show_setup(report: SetupReport, unchanged: str, *, json: bool) -> int:
+    if json:
+        print_json(report.to_json())
+    else:
+        _print_setup(report, unchanged)
+    return 0
+
+
+def _show_snapshot(report: SnapshotReport, *, json: bool) -> int:
+    if json:
+        print_json(report.to_json())
+        return 0
+    if report.setup:
+        _print_setup(report.setup, "The hook and the merge driver were installed already.")
+    _print_skipped("Skipped:", report.skipped)
+    if report.staged or report.removed:
+        removed = f" and removed {len(report.removed):,}" if report.removed else ""
+        print(f"The snapshot covers {count(report.files, 'file')} ({report.parsed:,} parsed now).")
+        print(f"Staged {count(len(report.staged), 'file')}{removed} in .codegraph/, to commit.")
+    else:
+        print(f"The snapshot already covers all {count(report.files, 'staged file')}.")
+    return 0
+
+
+def init(*, json: bool) -> int:
+    return _show_snapshot(open_graph().init(), json=json)
+
+
+def update(*, json: bool) -> int:
+    return _show_snapshot(open_graph().update(), json=json)
+
+
+def compact(*, json: bool) -> int:
+    return _show_snapshot(open_graph().compact(), json=json)
+
+
+def install(*, json: bool) -> int:
+    return _show_setup(open_graph().install(), "Everything was installed already.", json=json)
+
+
+def uninstall(*, json: bool) -> int:
+    return _show_setup(open_graph().uninstall(), "Nothing was installed.", json=json)
+
+
+def _print_status(state: Status) -> None:
+    if not state.adopted:
+        print("HEAD has no snapshot. Questions work without one; `git graph init` adds it.")
+    elif state.fresh:
+        size = f"{state.bytes / 1000:,.0f} KB"
+        print(
+            f"The snapshot covers HEAD: {count(state.files, 'file')}, "
+            f"{count(state.deltas, 'delta')}, {size}."
+        )
+    else:
+        lacking = (
+            f"The snapshot lacks {len(state.missing):,} of {count(state.files, 'file')} in HEAD:"
+        )
+        _print_list(lacking, [quoted(path) for path in state.missing])
+        print("Answers are still right: those files are parsed. `git graph update` adds them.")
+    _print_skipped("Cannot be read:", state.damaged)
+    _print_skipped("Skipped:", state.skipped)
+
+
+def status(*, json: bool, check: bool) -> int:
+    state = open_graph().status()
+    if json:
+        print_json(state.to_json())
+    else:
+        _print_status(state)
+    return 1 if check and not state.fresh else 0

@@ -1,0 +1,90 @@
+"""The process that parses. It reads one job at a time on stdin and answers on stdout."""
+
+import faulthandler
+import gc
+import marshal
+import os
+import signal
+import sys
+import threading
+from typing import IO, Any
+
+from gitgraph._errors import GitgraphError
+from gitgraph._facts.codec import encode
+from gitgraph._facts.record import MAX_RECORD_BYTES, Content
+from gitgraph._languages import language_of, load
+from gitgraph._languages._walker import MAX_TREE_DEPTH, Extracted
+from gitgraph._text import to_utf8
+
+_STACK_BYTES = 200 << 20
+_MEMORY_BYTES = 4 << 30
+#: Where CPU time cannot be limited, and for a parser that sleeps: a multiple of it on the clock.
+_CLOCK_FACTOR = 6
+
+
+def extract(tag: str, data: bytes) -> tuple[str, Content]:
+    """A blob's note and content."""
+    if data.startswith(b"version https://git-lfs.github.com/spec/"):
+        return "a Git LFS pointer", Content()
+    source = to_utf8(data)
+    if source is None:
+        return "binary", Content()
+    language = language_of(tag)
+    extracted: Extracted = load(language.extractor)(source, language)
+    if extracted.facts is None:
+        return extracted.note, Content()
+    content = encode(extracted.facts)
+    if content.size > MAX_RECORD_BYTES:
+        return "too many definitions and references", Content()
+    return extracted.note, content
+
+
+def _limit_time(seconds: float, quiet: IO[str]) -> None:
+    """End this process when the time is up. Neither way needs the interpreter, which a parser
+    holds, nor the parent, which may have been killed."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    if seconds:
+        clock = seconds if sys.platform == "win32" else seconds * _CLOCK_FACTOR
+        faulthandler.dump_traceback_later(clock, exit=True, file=quiet)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
+    with open(os.devnull, "w") as quiet:
+        while size := jobs.read(4):
+            tag, data, seconds = marshal.loads(jobs.read(int.from_bytes(size)))
+            _limit_time(seconds, quiet)
+            answer: tuple[Any, ...]
+            try:
+                note, content = extract(tag, data)
+                answer = ("done", note, *content)
+            except GitgraphError as error:
+                answer = ("fatal", str(error))
+            except Exception as error:  # one file's trouble must not end the run
+                answer = ("failed", f"the extractor failed ({type(error).__name__})")
+            _limit_time(0, quiet)
+            reply = marshal.dumps(answer)
+            answers.write(len(reply).to_bytes(4) + reply)
+            answers.flush()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if resource.getrlimit(resource.RLIMIT_DATA)[1] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
+    # Grammars have been known to print.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    gc.set_threshold(200_000)
+    sys.setrecursionlimit(MAX_TREE_DEPTH * 8)
+    threading.stack_size(_STACK_BYTES)
+    thread = threading.Thread(target=_serve, args=(sys.stdin.buffer, answers))
+    thread.start()
+    thread.join()
+    os._exit(0)

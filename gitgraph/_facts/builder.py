@@ -1,0 +1,116 @@
+"""How extractors put facts together."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gitgraph._facts.model import (
+    FILE,
+    FILE_NAME,
+    FUNCTION_KINDS,
+    MAX_NESTING,
+    MIXED_KEY,
+    OPERANDS,
+    UNKNOWN,
+    Definition,
+    Expression,
+    Facts,
+    Flag,
+    Op,
+    Use,
+)
+
+#: Deeper expressions become unknown, which bounds the linker's recursion.
+MAX_DEPTH = 40
+MAX_ALTERNATIVES = 8
+_EXPRESSION_POSITIONS = [
+    (letters.startswith(("e", "*")), letters.endswith("*")) for letters in OPERANDS
+]
+
+
+class Builder:
+    """Expressions are numbers, and equal ones get the same number. Unused ones cost nothing:
+    only those that a definition or reference reaches are stored."""
+
+    def __init__(self, language: str, lines: int = 1) -> None:
+        self.facts = Facts(language)
+        self.definitions = self.facts.definitions
+        self.expressions = self.facts.expressions
+        self.definitions.append(Definition(FILE_NAME, "module", FILE, 1, 1, lines))
+        self._numbers: dict[Expression, int] = {(Op.UNKNOWN,): UNKNOWN}
+        self._depths = [0]
+        self._nesting = [0]
+
+    def make(self, *node: Any) -> int:
+        """The expression `(operator, *operands)`."""
+        number = self._numbers.get(node)
+        if number is None:
+            first, variadic = _EXPRESSION_POSITIONS[node[0]]
+            depths = self._depths
+            if variadic:
+                depth = max([depths[operand] for operand in node[1:]], default=0)
+            else:
+                depth = depths[node[1]] if first else 0
+            if depth >= MAX_DEPTH:
+                keeps_name = node[0] in (Op.MEMBER, Op.TYPE_MEMBER)
+                return self.make(node[0], UNKNOWN, node[2]) if keeps_name else self._cut(node)
+            number = self._numbers[node] = len(depths)
+            self.expressions.append(node)
+            depths.append(depth + 1)
+        return number
+
+    def _cut(self, node: Expression) -> int:
+        """A call that is too deep keeps its callee's name, so that it still counts as a call."""
+        if node[0] != Op.CALL:
+            return UNKNOWN
+        callee = node[1]
+        if self._depths[callee] >= MAX_DEPTH:
+            key = self.facts.key(callee)
+            callee = self.make(Op.MEMBER, UNKNOWN, key) if key else UNKNOWN
+        return self.make(Op.CALL, callee, *[UNKNOWN] * (len(node) - 2))
+
+    def wrap(self, operator: int, operand: int, *rest: Any) -> int:
+        """As `make`, for operators that know nothing of an unknown operand."""
+        return self.make(operator, operand, *rest) if operand else UNKNOWN
+
+    def union(self, alternatives: Iterable[int]) -> int:
+        flat: dict[int, None] = {}
+        for alternative in alternatives:
+            node = self.expressions[alternative]
+            for item in node[1:] if node[0] == Op.UNION else (alternative,):
+                flat[item] = None
+        items = list(flat)
+        if len(items) > MAX_ALTERNATIVES:
+            items = list(dict.fromkeys([*items[: MAX_ALTERNATIVES - 1], UNKNOWN]))
+        return items[0] if len(items) == 1 else self.make(Op.UNION, *items)
+
+    def first(self, preferred: int, fallback: int) -> int:
+        if preferred and fallback and preferred != fallback:
+            return self.make(Op.FIRST, preferred, fallback)
+        return preferred or fallback
+
+    def define(self, definition: Definition) -> int:
+        parent = self.definitions[definition.parent]
+        if parent.kind in FUNCTION_KINDS or parent.flags & Flag.LOCAL:
+            definition.flags |= Flag.LOCAL
+        if self._nesting[definition.parent] == MAX_NESTING:
+            definition.parent = parent.parent
+        self._nesting.append(self._nesting[definition.parent] + 1)
+        self.definitions.append(definition)
+        return len(self.definitions) - 1
+
+    def refer(self, use: int, expression: int, line: int, owner: int) -> None:
+        """Record a use of what `expression` names. One that names nothing is dropped."""
+        node = self.expressions[expression]
+        references = self.facts.references
+        if node[0] == Op.MEMBER or node[0] == Op.DEF:
+            references.append((use, expression, line, owner))
+        elif use == Use.INVOKE:
+            for callee in self.facts.named(node[1]) if node[0] == Op.CALL else ():
+                references.append((use, self.make(Op.CALL, callee, *node[2:]), line, owner))
+        else:
+            references += [(use, named, line, owner) for named in self.facts.named(expression)]
+
+    def finish(self) -> Facts:
+        if any(len(d.bases) > 1 for d in self.definitions):
+            self.facts.tags.append(MIXED_KEY)
+        return self.facts

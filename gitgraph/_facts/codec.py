@@ -1,0 +1,302 @@
+"""Facts to a record and back. docs/format.md specifies the bytes."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import msgpack
+
+from gitgraph._errors import DamagedError
+from gitgraph._facts.model import (
+    ALIAS_KINDS,
+    KINDS,
+    MAX_NESTING,
+    OPERANDS,
+    Definition,
+    Expression,
+    Facts,
+    Flag,
+    Op,
+    Reference,
+    Use,
+    operands,
+)
+from gitgraph._facts.record import ALIASED, DEFINED, USED, Content, unpack
+
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
+_MAX_NAME = 4096
+_USES = 8
+
+
+class _Columns(NamedTuple):
+    """Numbers of one sort compress better side by side."""
+
+    header: list[int]
+    kinds: list[int]
+    lines: list[int]
+    shapes: list[int]
+    strings: list[int]
+    operators: list[int]
+    operands: list[int]
+    uses: list[int]
+    targets: list[int]
+    owners: list[int]
+
+
+def _signed(number: int) -> int:
+    return number << 1 if number >= 0 else (-number << 1) - 1
+
+
+def _unsigned(number: int) -> int:
+    return -(number + 1 >> 1) if number & 1 else number >> 1
+
+
+class _Encoder:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.columns = _Columns(*[[] for _ in _Columns._fields])
+        self.strings: dict[str, int] = {}
+        self.numbers = {0: 0}
+        # Local definitions go last, so that editing a body leaves the others' numbers alone.
+        positions = [0]
+        for definition in facts.definitions[1:]:
+            positions.append(max(definition.line, positions[definition.parent]))
+        self.order = sorted(
+            range(len(positions)),
+            key=lambda i: (facts.definitions[i].flags & Flag.LOCAL, positions[i]),
+        )
+        self.renumbered = [0] * len(positions)
+        for new, old in enumerate(self.order):
+            self.renumbered[old] = new
+
+    def string(self, text: str, out: list[int]) -> None:
+        number = self.strings.get(text)
+        if number is None:
+            self.strings[text] = len(self.strings) + 1
+        out.append(number or 0)
+
+    def expression(self, old: int) -> int:
+        """Store an expression if it is new. Gives 0 if so, and otherwise its number + 1."""
+        number = self.numbers.get(old)
+        if number is not None:
+            return number + 1
+        node = self.facts.expressions[old]
+        parts = operands(node)
+        for letter, operand in parts:
+            if letter == "e" and operand not in self.numbers:
+                self.expression(operand)
+        columns = self.columns
+        latest = len(self.numbers) - 1
+        columns.operators.append(node[0])
+        if OPERANDS[node[0]].endswith("*"):
+            columns.operators.append(len(node) - len(OPERANDS[node[0]]))
+        for letter, operand in parts:
+            if letter == "e":
+                number = self.numbers[operand]
+                columns.operands.append(0 if number == latest else number + 1)
+            elif letter == "s":
+                self.string(operand, columns.strings)
+            else:
+                columns.operands.append(self.renumbered[operand] if letter == "d" else operand)
+        self.numbers[old] = latest + 1
+        return 0
+
+    def definitions(self) -> None:
+        columns = self.columns
+        line = 0
+        ordered = [self.facts.definitions[old] for old in self.order]
+        for definition in ordered:
+            self.string(definition.name, columns.strings)
+            for parameter in definition.parameters:
+                self.string(parameter[0], columns.strings)
+        for definition in ordered:
+            columns.kinds.extend((_KIND_NUMBERS[definition.kind], definition.flags))
+            columns.kinds.append(self.renumbered[definition.parent])
+            columns.kinds.extend(
+                map(len, (definition.parameters, definition.bases, definition.generics))
+            )
+            columns.kinds.extend([parameter[2] for parameter in definition.parameters])
+            columns.lines.append(_signed(definition.line - line))
+            line = definition.line
+            columns.lines.append(max(0, line - definition.start_line))
+            columns.lines.append(max(0, definition.end_line - line))
+            for expression in definition.expressions():
+                self.pointer(expression, columns.shapes)
+
+    def pointer(self, old: int, out: list[int]) -> None:
+        """Odd for an expression that was stored before; even for one that is stored now."""
+        before = len(self.numbers)
+        known = self.expression(old)
+        out.append(known * 2 - 1 if known else (len(self.numbers) - before - 1) * 2)
+
+    def references(self) -> None:
+        columns = self.columns
+        line = owner = 0
+        for use, expression, at, old_owner in sorted(
+            dict.fromkeys(self.facts.references), key=lambda reference: reference[2]
+        ):
+            new_owner = self.renumbered[old_owner]
+            moved = new_owner != owner
+            columns.uses.append(((at - line) * 2 + moved) * _USES + use)
+            if moved:
+                columns.owners.append(_signed(new_owner - owner))
+            line, owner = at, new_owner
+            self.pointer(expression, columns.targets)
+
+    def roles(self) -> dict[str, int]:
+        facts = self.facts
+        roles = dict.fromkeys(self.strings, 0)
+        marks = [(tag, DEFINED) for tag in facts.tags]
+        marks += [(key, USED) for key in sorted({facts.reference_key(r) for r in facts.references})]
+        for definition in facts.definitions[1:]:
+            if definition.kind not in ALIAS_KINDS and definition.kind != "type_parameter":
+                marks.append((definition.key, DEFINED))
+            marks += [(key, ALIASED) for key in facts.aliased_keys(definition)]
+        for text, role in marks:
+            roles[text] = roles.get(text, 0) | role
+        return roles
+
+
+def encode(facts: Facts) -> Content:
+    encoder = _Encoder(facts)
+    header = encoder.columns.header
+    encoder.string(facts.language, header)
+    header.append(len(facts.entries))
+    for row in (facts.tags, *facts.entries):
+        header.append(len(row))
+        for text in row:
+            encoder.string(text, header)
+    encoder.definitions()
+    encoder.references()
+    roles = encoder.roles()
+    names = "\0".join([text[:_MAX_NAME].replace("\0", "\ufffd") for text in roles])
+    return Content(
+        names.encode(errors="replace"), bytes(roles.values()), msgpack.packb(encoder.columns)
+    )
+
+
+def decode(content: Content) -> Facts:
+    try:
+        return _decode(content)
+    except (IndexError, StopIteration, TypeError, ValueError) as error:
+        raise DamagedError("a record in it is malformed") from error
+
+
+def _decode(content: Content) -> Facts:
+    columns = _Columns(*unpack(content.body, len(_Columns._fields) + 1))
+    for column in columns:
+        if type(column) is not list or type(sum(column)) is not int:
+            raise ValueError("not a column of numbers")
+        if column and not 0 <= min(column) <= max(column) < 1 << 32:
+            raise ValueError("a number is out of range")
+    names = ["", *content.names.decode().split("\0")]
+    unseen = iter(names[1:]).__next__
+    header = iter(columns.header).__next__
+
+    def header_string() -> str:
+        number = header()
+        return names[number] if number else unseen()
+
+    facts = Facts(header_string())
+    rows = [[header_string() for _ in range(header())] for _ in range(header() + 1)]
+    facts.tags, facts.entries = rows[0], [tuple(row) for row in rows[1:]]
+    string = iter([names[n] if n else unseen() for n in columns.strings]).__next__
+    latest = _decode_definitions(facts, columns, string)
+    _decode_expressions(facts, columns, string)
+    latest = _decode_references(facts, columns, latest)
+    if latest != len(facts.expressions) - 1:
+        raise ValueError("expressions are missing")
+    return facts
+
+
+def _follow(pointers: list[int], latest: int) -> tuple[list[int], int]:
+    numbers = []
+    for pointer in pointers:
+        if not pointer & 1:
+            latest += (pointer >> 1) + 1
+            numbers.append(latest)
+        elif pointer >> 1 <= latest:
+            numbers.append(pointer >> 1)
+        else:
+            raise ValueError("an expression is used before it is stored")
+    return numbers, latest
+
+
+def _decode_definitions(facts: Facts, columns: _Columns, string: Callable[[], str]) -> int:
+    numbers, latest = _follow(columns.shapes, 0)
+    expression = iter(numbers).__next__
+    kinds = iter(columns.kinds).__next__
+    lines = iter(columns.lines)
+    line = 0
+    definitions = facts.definitions
+    depths = [0]
+    for step, before, after in zip(lines, lines, lines, strict=True):
+        line += _unsigned(step)
+        kind, flags, parent = KINDS[kinds()], kinds(), kinds()
+        if definitions:
+            depths.append(depths[parent] + 1)
+        elif parent or kind != "module":
+            raise ValueError("the first definition is not the file")
+        definition = Definition(
+            string(), kind, parent, line, line - before, line + after, flags, expression()
+        )
+        parameters, bases, generics = kinds(), kinds(), kinds()
+        if parameters:
+            definition.parameters = tuple(
+                [(string(), expression(), kinds()) for _ in range(parameters)]
+            )
+        if bases:
+            definition.bases = tuple([expression() for _ in range(bases)])
+        if generics:
+            definition.generics = tuple([expression() for _ in range(generics)])
+        definitions.append(definition)
+    if not definitions or max(depths) > MAX_NESTING:
+        raise ValueError("definitions are missing or nested too deeply")
+    return latest
+
+
+def _decode_expressions(facts: Facts, columns: _Columns, string: Callable[[], str]) -> None:
+    expressions = facts.expressions
+    definitions = range(len(facts.definitions))
+    operand = iter(columns.operands).__next__
+    operators = iter(columns.operators)
+    for latest, operator in enumerate(operators):
+        letters = OPERANDS[operator]
+        node: Expression
+        if operator == Op.MEMBER:
+            first = operand() - 1
+            if first > latest:
+                raise ValueError("an operand comes too late")
+            node = (operator, latest if first < 0 else first, string())
+        else:
+            if letters.endswith("*"):
+                letters = letters[:-1] + "e" * min(next(operators), len(columns.operands))
+            parts: list[Any] = [operator]
+            for letter in letters:
+                if letter == "s":
+                    parts.append(string())
+                elif letter == "e":
+                    number = operand() - 1
+                    if number > latest:
+                        raise ValueError("an operand comes too late")
+                    parts.append(latest if number < 0 else number)
+                else:
+                    parts.append(definitions[operand()] if letter == "d" else operand())
+            node = tuple(parts)
+        expressions.append(node)
+
+
+def _decode_references(facts: Facts, columns: _Columns, latest: int) -> int:
+    numbers, latest = _follow(columns.targets, latest)
+    definitions = range(len(facts.definitions))
+    owners = iter(columns.owners).__next__
+    line = owner = 0
+    references: list[Reference] = facts.references
+    for packed, expression in zip(columns.uses, numbers, strict=True):
+        use = packed & 7
+        line += packed >> 4
+        if packed & _USES:
+            owner = definitions[owner + _unsigned(owners())]
+        if use > Use.INHERIT or (use == Use.INVOKE and facts.expressions[expression][0] != Op.CALL):
+            raise ValueError("a reference is of no known kind")
+        references.append((use, expression, line, owner))
+    return latest

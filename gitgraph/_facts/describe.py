@@ -1,0 +1,131 @@
+"""Names, signatures and fingerprints that follow from a file's facts."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gitgraph._facts.model import (
+    FUNCTION_KINDS,
+    HIDDEN_KINDS,
+    TYPE_KINDS,
+    Definition,
+    Facts,
+    Flag,
+    Op,
+    Takes,
+    operands,
+)
+
+_MAX_TYPE_DEPTH = 6
+
+
+def qualified_names(facts: Facts) -> list[str]:
+    """For each definition, the part of its id after `path::`; "" for one that is no symbol.
+
+    Namesakes get `#2`, `#3` in the order of their lines, with full definitions before
+    prototypes, so an id stays as it is when lines move.
+    """
+    definitions = facts.definitions
+    dotted = [definitions[0].name]
+    for definition in definitions[1:]:
+        parent = definition.parent
+        dotted.append(f"{dotted[parent]}.{definition.name}" if parent else definition.name)
+    names = [""] * len(definitions)
+    taken: set[str] = set()
+    counts: dict[str, int] = {}
+    secondary = Flag.SECONDARY
+    for index in sorted(range(len(names)), key=lambda i: definitions[i].flags & secondary):
+        if definitions[index].kind not in HIDDEN_KINDS:
+            name = plain = dotted[index]
+            while name in taken:
+                counts[plain] = counts.get(plain, 1) + 1
+                name = f"{plain}#{counts[plain]}"
+            taken.add(name)
+            names[index] = name
+    return names
+
+
+def signature(facts: Facts, definition: Definition) -> str:
+    """The same notation for every language. Default values are not stored, and show as `...`."""
+    declared = ""
+    if definition.flags & Flag.DECLARED:
+        declared = _type_text(facts, definition.value)
+    if definition.kind in TYPE_KINDS:
+        bases = _type_list(facts, definition.bases, 0)
+        return f"{definition.name}({bases})" if bases else definition.name
+    if definition.kind not in FUNCTION_KINDS:
+        return f"{definition.name}: {declared}" if declared else definition.name
+    parameters = []
+    for name, value, takes in definition.parameters:
+        stars = "**" if takes & Takes.KEYWORDS else "*" if takes & Takes.VARIADIC else ""
+        parts = [name, _type_text(facts, value) if value and not takes & Takes.RECEIVER else ""]
+        text = stars + (": ".join([part for part in parts if part]) or "_")
+        parameters.append(text + " = ..." if takes & Takes.OPTIONAL else text)
+    text = f"{definition.name}({', '.join(parameters)})"
+    return f"{text} -> {declared}" if declared else text
+
+
+def _type_list(facts: Facts, expressions: Iterable[int], depth: int, between: str = ", ") -> str:
+    return between.join([_type_text(facts, item, depth + 1) for item in list(expressions)[:8]])
+
+
+def _type_text(facts: Facts, expression: int, depth: int = 0) -> str:
+    operator, *parts = facts.expressions[expression]
+    if depth > _MAX_TYPE_DEPTH:
+        return "..."
+    if operator in (Op.INSTANCE, Op.FIRST) and parts:
+        return _type_text(facts, parts[0], depth + (operator == Op.FIRST))
+    if operator == Op.APPLY:
+        return f"{_type_text(facts, parts[0], depth + 1)}[{_type_list(facts, parts[1:], depth)}]"
+    if operator == Op.UNION:
+        return _type_list(facts, parts, depth, " | ")
+    if operator == Op.TUPLE:
+        return f"({_type_list(facts, parts, depth)})"
+    if operator == Op.FUNCTION:
+        return f"({_type_list(facts, parts[1:], depth)}) -> {_type_list(facts, parts[:1], depth)}"
+    if operator == Op.BUILTIN:
+        return str(parts[0])
+    if operator == Op.THIS:
+        return "Self"
+    return facts.key(expression) or "?"
+
+
+def interface(facts: Facts) -> object:
+    """All that linking another file can learn from this one. While it stays equal, the edges of
+    other files stay true. Lines, references and unreachable local definitions are not in it."""
+    numbers: dict[int, int] = {}
+    nodes: list[tuple[Any, ...]] = []
+    definitions = facts.definitions
+    children: dict[int, list[int]] = {}
+    for index, definition in enumerate(definitions):
+        if definition.flags & Flag.LOCAL:
+            children.setdefault(definition.parent, []).append(index)
+    reached = [i for i, definition in enumerate(definitions) if not definition.flags & Flag.LOCAL]
+    seen = set(reached)
+
+    def reach(indexes: Iterable[int]) -> None:
+        reached.extend(fresh := [index for index in indexes if index not in seen])
+        seen.update(fresh)
+
+    def canonical(expression: int) -> int:
+        if expression not in numbers:
+            node = facts.expressions[expression]
+            parts = operands(node)
+            for letter, operand in parts:
+                if letter == "d":
+                    reach([operand])
+                    if node[0] in (Op.NAME, Op.TYPE_NAME):
+                        reach(children.get(operand, ()))
+            nodes.append((node[0], *[canonical(x) if k == "e" else x for k, x in parts]))
+            numbers[expression] = len(nodes)
+        return numbers[expression]
+
+    shapes = []
+    for index in reached:
+        d = definitions[index]
+        if d.flags & Flag.LOCAL:
+            reach([d.parent])
+            reach(children.get(index, ()) if d.kind not in FUNCTION_KINDS else ())
+        parameters = [(name, takes) for name, _, takes in d.parameters]
+        values = [canonical(expression) for expression in d.expressions()]
+        shapes.append((index, d.name, d.kind, d.parent, d.flags, parameters, len(d.bases), values))
+    return facts.language, facts.tags, facts.entries, shapes, nodes

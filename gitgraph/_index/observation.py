@@ -1,0 +1,163 @@
+"""What the sources are right now: the work tree, or a revision."""
+
+import os
+import stat
+import time
+from typing import Protocol
+
+from gitgraph._git.listing import SYMLINK, Listing, list_tree
+from gitgraph._git.objects import blob_id
+from gitgraph._git.repository import Repository
+from gitgraph._git.worktree import WorkTreeScan, read_regular_file
+from gitgraph._settings import MAX_SETTINGS_BYTES, SETTINGS_PATH, Settings, parse_settings
+from gitgraph._snapshot.inventory import FOLDER, Inventory, Selector, stored_settings, too_large
+
+#: File systems keep times coarsely, so a file this new may change again and keep its time.
+_RECENT_NS = 2_500_000_000
+_GONE, _LINK, _UNREADABLE, _LARGE = "", "link", "unreadable", "large"
+
+#: For each changed file: its times and size, and its blob id or one of the states above.
+Edits = dict[str, tuple[tuple[int, ...], str]]
+
+
+class Observation(Protocol):
+    @property
+    def memory(self) -> tuple[Edits, list[str]]:
+        """What the next observation can reuse."""
+
+    def fingerprint(self) -> object:
+        """Equal to the last one if nothing has changed."""
+
+    def inventory(self) -> Inventory: ...
+
+    def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:
+        """The content, by blob id, of those files that git has no blob for."""
+
+
+class RevisionObservation:
+    def __init__(self, repository: Repository, tree: str | None) -> None:
+        self._repository = repository
+        self._tree = tree
+        self.memory: tuple[Edits, list[str]] = ({}, [])
+
+    def fingerprint(self) -> object:
+        return self._tree or ""
+
+    def inventory(self) -> Inventory:
+        return Inventory.stored(self._repository, list_tree(self._repository, self._tree))
+
+    def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:
+        return {}
+
+
+class WorkTreeObservation:
+    def __init__(
+        self,
+        repository: Repository,
+        scan: WorkTreeScan,
+        changes: dict[str, bool],
+        memory: tuple[Edits, list[str]],
+    ) -> None:
+        self._repository = repository
+        self._root = repository.require_root("this question")
+        self._scan = scan
+        self._changes = changes
+        self._remembered, self._unwatched = memory
+        self._listing: Listing | None = None
+        self._contents: dict[str, bytes] = {}
+        self._settings_text = read_regular_file(
+            os.path.join(self._root, SETTINGS_PATH), MAX_SETTINGS_BYTES
+        )
+        if os.path.islink(os.path.join(self._root, FOLDER)):
+            self._settings_text = None
+        self._edits: Edits = {}
+        self._look()
+
+    @property
+    def memory(self) -> tuple[Edits, list[str]]:
+        return self._edits, self._unwatched
+
+    def _settings(self) -> Settings:
+        if self._settings_text is not None:
+            return parse_settings(self._settings_text)
+        if SETTINGS_PATH in self._changes:
+            return Settings()
+        # A sparse checkout may leave the file out.
+        return stored_settings(self._repository, self._index())
+
+    def _index(self) -> Listing:
+        if self._listing is None:
+            self._listing, self._unwatched = self._scan.index()
+        return self._listing
+
+    def _look(self) -> None:
+        candidates = dict(self._changes)
+        for path in self._unwatched:
+            if os.path.lexists(os.path.join(self._root, path)):
+                candidates[path] = True
+        if candidates:
+            sparse = SETTINGS_PATH in self._unwatched
+            settings = self._settings() if self._settings_text is not None or sparse else Settings()
+            selector = Selector(settings)
+            self._edits = {
+                path: self._edits.get(path)
+                or (self._examine(path, settings) if present else ((), _GONE))
+                for path, present in candidates.items()
+                if selector.tag(path) or path == SETTINGS_PATH
+            }
+
+    def _examine(self, path: str, settings: Settings) -> tuple[tuple[int, ...], str]:
+        location = os.path.join(self._root, path)
+        try:
+            status = os.lstat(location)
+        except OSError:
+            return (), _GONE
+        if not stat.S_ISREG(status.st_mode):
+            return (), _LINK if stat.S_ISLNK(status.st_mode) else _GONE
+        if status.st_size > settings.max_file_bytes:
+            return (), _LARGE
+        stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        if self._remembered.get(path, ((), ""))[0] == stamp:
+            return self._remembered[path]
+        data = read_regular_file(location, settings.max_file_bytes)
+        if data is None:
+            return (), _UNREADABLE
+        blob = blob_id(self._repository, data)
+        self._contents[blob] = data
+        return (() if time.time_ns() - max(stamp[:2]) < _RECENT_NS else stamp), blob
+
+    def fingerprint(self) -> object:
+        edits = sorted([(path, edit[1]) for path, edit in self._edits.items()])
+        return self._scan.stamp, self._settings_text, edits
+
+    def inventory(self) -> Inventory:
+        listing, settings = dict(self._index()), self._settings()
+        self._edits = {path: edit for path, edit in self._edits.items() if path in self._changes}
+        self._look()
+        reasons = {_UNREADABLE: "it cannot be read", _LARGE: too_large(settings)}
+        for path, (_, state) in self._edits.items():
+            if state == _GONE or state in reasons:
+                listing.pop(path, None)
+            else:
+                listing[path] = (SYMLINK if state == _LINK else "100644", state)
+        inventory = Inventory(listing, settings)
+        inventory.skipped.update(
+            {p: reasons[s] for p, (_, s) in self._edits.items() if s in reasons}
+        )
+        return inventory
+
+    def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:
+        contents = {}
+        for path, blob in paths.items():
+            if blob in self._contents:
+                contents[blob] = self._contents[blob]
+            elif path in self._edits:
+                data = read_regular_file(os.path.join(self._root, path), self._edits[path][0][2])
+                if data is None or blob_id(self._repository, data) != blob:
+                    raise WorkTreeMovedError
+                contents[blob] = data
+        return contents
+
+
+class WorkTreeMovedError(Exception):
+    """A file changed while it was being read. The question starts again."""

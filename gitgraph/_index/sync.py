@@ -1,0 +1,176 @@
+"""Bringing a view in line with the sources. The whole list of files is compared, so no missed
+event can leave a ghost behind."""
+
+from typing import NamedTuple
+
+from gitgraph._errors import DamagedError
+from gitgraph._facts.codec import decode
+from gitgraph._facts.describe import interface
+from gitgraph._facts.model import SYMBOL_BITS, Facts, Flag
+from gitgraph._facts.record import PARTLY, Key
+from gitgraph._git.repository import decode_path, encode_path
+from gitgraph._index.observation import Observation
+from gitgraph._index.store import LOCAL
+from gitgraph._index.view import View
+from gitgraph._link.project import UNLISTED_KINDS, dependency
+from gitgraph._reporter import Reporter
+from gitgraph._snapshot.extraction import Extraction, failed_key
+from gitgraph._snapshot.inventory import Inventory
+
+#: Past this many changed files, comparing their interfaces costs more than linking again.
+_MAX_COMPARED = 150
+_NO_RECORD = -1
+#: Records of old versions are dropped when they outnumber the files by this much.
+_STORE_FACTOR, _STORE_SLACK = 8, 20_000
+
+
+class FileRow(NamedTuple):
+    blob: str
+    tag: str
+    pack: int
+    record: int
+    note: str
+
+    @property
+    def has_facts(self) -> bool:
+        return not self.note or self.note.startswith(PARTLY)
+
+
+def synchronize(view: View, observation: Observation, reporter: Reporter) -> None:
+    inventory = observation.inventory()
+    store = view.store
+    if store.record_count() > _STORE_FACTOR * len(inventory.sources) + _STORE_SLACK:
+        store.clear()
+    if view.get("store") != (token := store.token()):
+        view.clear()
+        view.put("store", token)
+    packs = store.packs(view.repository, set(inventory.packs.values()))
+    problems = sorted(
+        (path, packs[blob][1]) for path, blob in inventory.packs.items() if packs[blob][1]
+    )
+    if problems and problems != view.get("problems"):
+        more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+        reporter.warn(
+            f"ignoring {problems[0][0]}{more}: {problems[0][1]}; sources are parsed instead"
+        )
+    view.put("problems", problems)
+    # With no snapshot of its own, as on an old branch, a tree may use any that was seen here.
+    trusted = {LOCAL, *[number for number, _ in packs.values()]} if packs else None
+    numbers, old = {}, {}
+    for number, path, *row in view.db.execute("SELECT * FROM files"):
+        numbers[decode_path(path)], old[decode_path(path)] = number, FileRow(*row)
+    if view.get("settings") != tuple(inventory.settings):
+        old = {
+            path: row if row.has_facts else row._replace(pack=_NO_RECORD)
+            for path, row in old.items()
+        }
+    new = {
+        path: row
+        for path, key in inventory.sources.items()
+        if (row := old.get(path)) and row[:2] == key and row.pack != _NO_RECORD
+        if trusted is None or row.pack in trusted
+    }
+    lacking = {path: key for path, key in inventory.sources.items() if path not in new}
+    new.update(_locate(view, observation, inventory, lacking, trusted, reporter))
+    new.update(
+        {path: FileRow("", "", _NO_RECORD, 0, why) for path, why in inventory.skipped.items()}
+    )
+    _apply(view, numbers, old, new)
+    view.put("settings", tuple(inventory.settings))
+    view.put("skipped", sum([bool(row.note) for row in new.values()]))
+
+
+def _locate(
+    view: View,
+    observation: Observation,
+    inventory: Inventory,
+    wanted: dict[str, Key],
+    trusted: set[int] | None,
+    reporter: Reporter,
+) -> dict[str, FileRow]:
+    """A record for each path: one parsed here before, else the snapshot's, else a new one."""
+
+    def look_up(*, retry_failures: bool) -> dict[str, FileRow]:
+        found = view.store.find({blob for blob, _ in wanted.values()})
+        rows = {}
+        for path, key in wanted.items():
+            records = [r for r in found.get(key, ()) if trusted is None or r[0] in trusted]
+            if not records and not retry_failures:
+                records = [r for r in found.get(failed_key(key), ()) if r[0] == LOCAL]
+            if records:
+                rows[path] = FileRow._make((*key, *min(records)))
+        return rows
+
+    # New limits may let a file through that ran out of time before.
+    rows = look_up(retry_failures=view.get("settings") not in (None, tuple(inventory.settings)))
+    if unknown := {path: key for path, key in wanted.items() if path not in rows}:
+        unsaved = observation.unsaved({path: key[0] for path, key in unknown.items()})
+        extraction = Extraction(
+            view.repository, list(unknown.values()), inventory.settings, unsaved
+        )
+        if extraction.keys:
+            view.store.add(extraction.records(reporter))
+            view.parsed += sum([key not in extraction.refused for key in unknown.values()])
+            rows = look_up(retry_failures=False)
+        for path, key in unknown.items():
+            reason = extraction.refused.get(key, "git cannot produce its content")
+            rows.setdefault(path, FileRow(*key, _NO_RECORD, 0, reason))
+    return rows
+
+
+def _apply(
+    view: View, numbers: dict[str, int], old: dict[str, FileRow], new: dict[str, FileRow]
+) -> None:
+    changed = [path for path, row in new.items() if old.get(path) != row]
+    removed = old.keys() - new.keys()
+    if not changed and not removed:
+        return
+    db = view.db
+    db.execute("DELETE FROM settled")
+    before = {path for path, row in old.items() if row.has_facts}
+    after = {path for path, row in new.items() if row.has_facts}
+    outdated = [numbers[path] for path in [*changed, *removed] if path in numbers]
+    db.executemany("DELETE FROM files WHERE id = ?", [(number,) for number in outdated])
+    spans = [(number << SYMBOL_BITS, number + 1 << SYMBOL_BITS) for number in outdated]
+    db.executemany("DELETE FROM symbols WHERE id >= ? AND id < ?", spans)
+    unused = max(numbers.values(), default=0) + 1
+    rows = [
+        (numbers.get(path, unused + i), encode_path(path), *new[path])
+        for i, path in enumerate(changed)
+    ]
+    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    if before != after or len(changed) > _MAX_COMPARED:
+        db.execute("DELETE FROM links")
+        db.execute("DELETE FROM edges")
+        return
+    affected = 0
+    for path in after.intersection(changed):
+        affected |= _interface_change(view, path, old[path], new[path])
+    if affected:
+        links = db.execute("SELECT file, dependencies FROM links")
+        outdated += [number for number, bits in links if int.from_bytes(bits) & affected]
+    for table in ("links", "edges"):
+        db.executemany(f"DELETE FROM {table} WHERE file = ?", [(number,) for number in outdated])
+
+
+def _interface_change(view: View, path: str, old: FileRow, new: FileRow) -> int:
+    """The dependency bits that an edit touches: none, if only bodies changed."""
+    try:
+        before, after = [decode(view.store.content(row.pack, row.record)) for row in (old, new)]
+    except DamagedError:
+        return -1
+    if old.tag != new.tag:
+        return -1
+    if interface(before) == interface(after):
+        return 0
+    bits = dependency(path)
+    for name in _listed_names(before) ^ _listed_names(after):
+        bits |= dependency(name)
+    return bits
+
+
+def _listed_names(facts: Facts) -> set[str]:
+    defined = [
+        d for d in facts.definitions if not d.flags & Flag.LOCAL and d.kind not in UNLISTED_KINDS
+    ]
+    return {*facts.tags, *[definition.key for definition in defined]}

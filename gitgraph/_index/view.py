@@ -1,0 +1,101 @@
+"""One work tree's files, and the symbols and edges that have been worked out for them so far."""
+
+import marshal
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import gitgraph
+from gitgraph._git.repository import Repository
+from gitgraph._index.database import StaleCacheError, connect
+from gitgraph._languages import languages
+
+if TYPE_CHECKING:
+    from gitgraph._index.store import Store
+
+# Paths are bytes, since they need not be UTF-8. A symbol's id is its file's id, shifted, plus
+# its place in the file, which stays the same as long as the file's interface does.
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value BLOB);
+CREATE TABLE IF NOT EXISTS files (
+    id INTEGER PRIMARY KEY, path BLOB, blob TEXT, tag TEXT, pack INTEGER, record INTEGER,
+    note TEXT);
+CREATE INDEX IF NOT EXISTS files_by_path ON files (path);
+CREATE TABLE IF NOT EXISTS symbols (
+    id INTEGER PRIMARY KEY, qualified TEXT, name TEXT, key TEXT, kind TEXT, parent INTEGER,
+    line INTEGER, start_line INTEGER, end_line INTEGER, flags INTEGER, signature TEXT);
+CREATE INDEX IF NOT EXISTS symbols_by_key ON symbols (key);
+CREATE TABLE IF NOT EXISTS links (file INTEGER PRIMARY KEY, keys BLOB, dependencies BLOB);
+CREATE TABLE IF NOT EXISTS edges (
+    file INTEGER, key TEXT, line INTEGER, kind TEXT, source INTEGER, target INTEGER,
+    receiver INTEGER, tied INTEGER);
+CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
+CREATE INDEX IF NOT EXISTS edges_by_key ON edges (key, target);
+CREATE TABLE IF NOT EXISTS settled (question TEXT PRIMARY KEY, value BLOB)
+"""
+
+
+def _signature() -> str:
+    """Edges are good only for the code that made them, and reinstalling changes this time."""
+    installed = os.stat(gitgraph.__file__).st_mtime_ns
+    return f"{gitgraph.__version__} {installed} {[entry.tag for entry in languages().values()]}"
+
+
+class View:
+    """Holds the write lock from `begin` to `commit`, so one question sees one state."""
+
+    def __init__(self, repository: Repository, path: str | None, store_path: str | None) -> None:
+        self.repository = repository
+        self.db = connect(path, _SCHEMA)
+        self._store_path = store_path
+        self.parsed = 0
+        self.linked: set[int] = set()
+
+    @cached_property
+    def store(self) -> "Store":
+        # A question that has been answered before needs neither the store nor its imports.
+        from gitgraph._index.store import Store
+
+        return Store(self._store_path)
+
+    def checked_store(self) -> "Store":
+        """The store, if the record numbers in `files` are still its."""
+        if self.store.token() != self.get("store"):
+            raise StaleCacheError
+        return self.store
+
+    def begin(self) -> None:
+        self.db.execute("BEGIN IMMEDIATE")
+        if self.get("signature") != (signature := _signature()):
+            self.clear()
+            self.put("signature", signature)
+
+    def clear(self) -> None:
+        self.db.execute("DELETE FROM state WHERE name != 'signature'")
+        for table in ("files", "symbols", "links", "edges", "settled"):
+            self.db.execute(f"DELETE FROM {table}")
+
+    def close(self) -> None:
+        self.db.close()
+        if "store" in vars(self):
+            self.store.close()
+
+    def _load(self, query: str, name: str) -> Any:
+        row = self.db.execute(query, (name,)).fetchone()
+        try:
+            return None if row is None else marshal.loads(row[0])
+        except (EOFError, TypeError, ValueError) as error:
+            raise StaleCacheError from error
+
+    def get(self, name: str) -> Any:
+        return self._load("SELECT value FROM state WHERE name = ?", name)
+
+    def put(self, name: str, value: Any) -> None:
+        self.db.execute("REPLACE INTO state VALUES (?, ?)", (name, marshal.dumps(value)))
+
+    def settled(self, question: str) -> Any:
+        """What `settle` kept, or None. Any change to a source forgets all of it."""
+        return self._load("SELECT value FROM settled WHERE question = ?", question)
+
+    def settle(self, question: str, value: Any) -> None:
+        self.db.execute("REPLACE INTO settled VALUES (?, ?)", (question, marshal.dumps(value)))

@@ -1,0 +1,80 @@
+"""The languages. Each public module or package here has a tuple `LANGUAGES`; nothing lists them.
+
+Every command imports those modules, so they only describe. The code that they name is imported
+when a file of that language has to be parsed or linked.
+"""
+
+import os
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class Language(NamedTuple):
+    name: str
+    #: Raise it with any change that gives some blob other facts: records are keyed by it.
+    version: int
+    #: "module:name" of a function from UTF-8 source and this language to `Extracted`.
+    extractor: str
+    #: "module:name" of a `Linker`. Languages that share one can refer to each other; no others.
+    linker: str
+    suffixes: tuple[str, ...] = ()
+    #: Whole file names. One `*` may stand for any text.
+    filenames: tuple[str, ...] = ()
+    #: The name in the grammar pack, if it is not `name`.
+    grammar: str = ""
+    #: It steers linking and defines no symbols.
+    manifest: bool = False
+
+    @property
+    def tag(self) -> str:
+        return f"{self.name}/{self.version}"
+
+
+@cache
+def languages() -> dict[str, Language]:
+    found: list[Language] = []
+    for entry in sorted(os.listdir(os.path.dirname(__file__))):
+        if not entry.startswith(("_", ".")):
+            found += import_module(f"{__name__}.{entry.removesuffix('.py')}").LANGUAGES
+    return {language.name: language for language in found}
+
+
+def language_of(tag: str) -> Language:
+    return languages()[tag.partition("/")[0]]
+
+
+def load(reference: str) -> Any:
+    """The object that "module:name" stands for, with the module relative to this package."""
+    module, _, name = reference.partition(":")
+    return getattr(import_module(f"{__name__}.{module}"), name)
+
+
+class Detector:
+    """Tells a file's language from its name. `mapping` holds the user's suffixes, which win."""
+
+    def __init__(self, mapping: dict[str, str]) -> None:
+        known = languages()
+        self._mapping = sorted(
+            [(suffix, known[name].tag) for suffix, name in mapping.items()],
+            key=lambda m: -len(m[0]),
+        )
+        self._suffixes = {s: language.tag for language in known.values() for s in language.suffixes}
+        names = {name: language.tag for language in known.values() for name in language.filenames}
+        self._names = {name: tag for name, tag in names.items() if "*" not in name}
+        self._patterns = [(*name.split("*"), tag) for name, tag in names.items() if "*" in name]
+        self._pattern_starts = tuple(pattern[0] for pattern in self._patterns)
+
+    def tag(self, path: str) -> str | None:
+        name = path[path.rfind("/") + 1 :]
+        for suffix, tag in self._mapping:
+            if name.endswith(suffix):
+                return tag
+        if name in self._names:
+            return self._names[name]
+        if name.startswith(self._pattern_starts):
+            for start, end, tag in self._patterns:
+                if name.startswith(start) and name.endswith(end):
+                    return tag
+        suffix = name[name.rfind(".") :] if "." in name else ""
+        return self._suffixes.get(suffix) or self._suffixes.get(suffix.lower())

@@ -1,0 +1,260 @@
+"""What binds a name in Python: assignments, imports and patterns."""
+
+from tree_sitter import Node
+
+from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
+from gitgraph._languages import Language
+from gitgraph._languages._scope import Scope
+from gitgraph._languages.python.annotations import Annotations
+
+_SEQUENCES = frozenset(
+    {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
+)
+_STARRED = ("list_splat_pattern", "list_splat")
+
+
+class Bindings(Annotations):
+    def __init__(self, source: bytes, language: Language) -> None:
+        super().__init__(source, language)
+        #: The variable or field of each (parent, name): all assignments to it share one.
+        self.variables: dict[tuple[int, str], int] = {}
+        #: The (parent, name) of functions and classes.
+        self.defined: set[tuple[int, str]] = set()
+        self.global_names: set[str] = set()
+
+    @property
+    def in_namespace(self) -> bool:
+        """Whether a name that is bound here can be seen from outside."""
+        return self.scope is self.module_scope or self.scope in self.class_scopes
+
+    def on_global_statement(self, node: Node) -> None:
+        self.global_names.update([self.text(name) for name in self.parts(node)])
+
+    def on_nonlocal_statement(self, node: Node) -> None:
+        pass
+
+    def on_assignment(self, node: Node) -> int:
+        written = node.child_by_field_name("type")
+        right = node.child_by_field_name("right")
+        declared = self.declared(written)
+        if written and self.text(written).endswith("TypeAlias"):
+            declared, value = UNKNOWN, self.aliased_type(right)
+        else:
+            value = self.visit(right)
+        if written and self.text(written).rpartition(".")[2] in ("Final", "ClassVar"):
+            declared = UNKNOWN
+        if left := node.child_by_field_name("left"):
+            self.assign(left, value, node, declared)
+            if self.scope is self.module_scope and self.text(left) == "__all__":
+                self.export(right)
+        return value
+
+    def aliased_type(self, node: Node | None) -> int:
+        self._in_annotation += 1
+        value = self.annotation(node)
+        self._in_annotation -= 1
+        return value
+
+    def on_augmented_assignment(self, node: Node) -> None:
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        self.visit(left)
+        self.visit(right)
+        if left and self.scope is self.module_scope and self.text(left) == "__all__":
+            self.export(right)
+
+    def export(self, names: Node | None) -> None:
+        """Note `__all__`. A "*" in it stands for names that are computed."""
+        listed = self.parts(names) if names and names.type in _SEQUENCES else None
+        found = ["*"] if listed is None else [self.string_value(item) for item in listed]
+        self.out.facts.entries.append(("__all__", *[n if n.isidentifier() else "*" for n in found]))
+
+    def on_call(self, node: Node) -> int:
+        if self.scope is self.module_scope and self.source.startswith(b"__all__.", node.start_byte):
+            self.export(None)
+        return super().on_call(node)
+
+    def assign(self, target: Node, value: int, span: Node, declared: int = UNKNOWN) -> None:
+        kind = target.type
+        if kind == "identifier":
+            self.assign_name(target, value, span, declared)
+        elif kind == "attribute":
+            self.assign_attribute(target, value, span, declared)
+        elif kind in _SEQUENCES:
+            node = self.out.expressions[value]
+            parts = self.parts(target)
+            starred = False
+            for position, part in enumerate(parts):
+                starred = starred or part.type in _STARRED
+                if starred:
+                    item = UNKNOWN
+                elif node[0] == Op.TUPLE and position + 1 < len(node):
+                    item = node[position + 1]
+                else:
+                    item = self.out.wrap(Op.ITEM, value, position)
+                self.assign(part, item, span)
+        elif kind in _STARRED or kind in ("as_pattern_target", "parenthesized_expression"):
+            for part in self.parts(target):
+                self.assign(part, self.builtin("list") if kind in _STARRED else value, span)
+        else:
+            self.visit(target)
+
+    def assign_name(self, target: Node, value: int, span: Node, declared: int) -> None:
+        name, scope = self.text(target), self.scope
+        if self.in_namespace:
+            if (self.owner, name) in self.defined and self.wraps(value, scope.names.get(name)):
+                return  # `f = decorate(f)` still means `f`
+            variable = self.variable(self.owner, target, value, span, declared)
+            scope.bind(name, self.make(Op.DEF, variable))
+        elif name in self.global_names:
+            variable = self.variable(FILE, target, value, span, declared)
+            self.module_scope.names.setdefault(name, self.make(Op.DEF, variable))
+            self.refer(Use.READ, self.make(Op.DEF, variable), target)
+        else:
+            if declared:
+                scope.declared[name] = declared
+            elif name in scope.declared:
+                declared = self.out.first(value, scope.declared[name])
+            scope.bind(name, declared or value)
+
+    def wraps(self, value: int, function: int | None) -> bool:
+        node = self.out.expressions[value]
+        return node[0] == Op.CALL and function in node[2:]
+
+    def variable(self, parent: int, name: Node, value: int, span: Node, declared: int) -> int:
+        """The definition for an assignment, which is new unless the name was assigned before."""
+        key = (parent, self.text(name))
+        index = self.variables.get(key)
+        node = self.out.expressions[value]
+        if index is None:
+            kind = "field" if parent else "variable"
+            if node[0] == Op.KEYWORD:
+                kind, value = "type_parameter", self.out.wrap(Op.INSTANCE, node[1])
+            index = self.variables[key] = self.define(name, kind, span, value=value, parent=parent)
+        definition = self.out.definitions[index]
+        if declared and not definition.flags & Flag.DECLARED:
+            definition.flags |= Flag.DECLARED
+            definition.value = declared
+        elif not definition.flags & Flag.DECLARED:
+            definition.value = self.out.union([definition.value, value])
+        return index
+
+    def assign_attribute(self, target: Node, value: int, span: Node, declared: int) -> None:
+        member = self.out.expressions[self.on_attribute(target)]
+        name = target.child_by_field_name("attribute")
+        if member[0] != Op.MEMBER or name is None:
+            return
+        receiver = self.out.expressions[member[1]]
+        if receiver[0] == Op.TYPE_OF:
+            receiver = self.out.expressions[receiver[1]]
+        if receiver[0] == Op.THIS and (receiver[1], member[2]) not in self.defined:
+            count = len(self.out.definitions)
+            index = self.variable(receiver[1], name, value, span, declared)
+            if index == count:
+                self.out.definitions[index].flags |= Flag.IMPLICIT
+                self.out.facts.references.pop()  # a definition is not a use of itself
+
+    def on_import_statement(self, node: Node) -> None:
+        for imported in node.children_by_field_name("name"):
+            alias = imported.child_by_field_name("alias")
+            dotted = imported.child_by_field_name("name") if alias else imported
+            parts = self.parts(dotted)
+            if dotted and parts:
+                module = self.module(self.dotted(dotted))
+                self.refer(Use.IMPORT, module, dotted)
+                top = module if alias else self.module(self.text(parts[0]))
+                self.bind_import(alias or parts[0], top)
+
+    def on_import_from_statement(self, node: Node) -> None:
+        source = node.child_by_field_name("module_name")
+        if source is None:
+            return
+        module = self.module(self.dotted(source))
+        self.refer(Use.IMPORT, module, source)
+        for imported in node.children_by_field_name("name"):
+            name = imported.child_by_field_name("name") or imported
+            member = self.make(Op.MEMBER, module, self.text(name))
+            self.refer(Use.IMPORT, member, name)
+            self.bind_import(imported.child_by_field_name("alias") or name, member)
+        for star in node.named_children:
+            if star.type == "wildcard_import":
+                self.define(star, "import", star, value=module, parent=FILE)
+
+    def on_future_import_statement(self, node: Node) -> None:
+        pass
+
+    def module(self, path: str) -> int:
+        self.imports_typing = self.imports_typing or path in ("typing", "typing_extensions")
+        return self.make(Op.MODULE, path)
+
+    def dotted(self, node: Node) -> str:
+        return "".join(self.text(node).replace("\\", " ").split())
+
+    def bind_import(self, name: Node, value: int) -> None:
+        text = self.text(name)
+        scope, parent = self.scope, self.owner
+        if text in self.global_names:
+            scope, parent = self.module_scope, FILE
+        bound = self.out.expressions[scope.names.get(text, UNKNOWN)]
+        if bound[0] != Op.DEF or self.out.definitions[bound[1]].value != value:
+            index = self.define(name, "import", name, value=value, parent=parent)
+            scope.bind(text, self.make(Op.DEF, index))
+
+    def on_type_alias_statement(self, node: Node) -> None:
+        left = node.child_by_field_name("left")
+        name = self.parameter_name(left)
+        if left is None or name is None:
+            return
+        index = self.define(name, "type", node)
+        self.scope.bind(self.text(name), self.make(Op.DEF, index))
+        outer, owner = self.scope, self.owner
+        self.scope = Scope(outer)
+        parameters = name.next_named_sibling
+        self.out.definitions[index].generics = self.type_parameters(parameters, index)
+
+        def aliased() -> None:
+            self.out.definitions[index].value = self.aliased_type(node.child_by_field_name("right"))
+
+        self.defer(aliased, self.scope, owner)
+        self.scope = outer
+
+    def type_parameters(self, node: Node | None, parent: int) -> tuple[int, ...]:
+        generics = []
+        for parameter in self.parts(node):
+            if name := self.parameter_name(parameter):
+                written = (
+                    self.parts(parameter.named_children[0]) if parameter.named_children else []
+                )
+                bound = self.declared(written[1]) if len(written) == 2 else UNKNOWN
+                index = self.define(name, "type_parameter", name, value=bound, parent=parent)
+                generics.append(self.make(Op.DEF, index))
+                self.scope.bind(self.text(name), generics[-1])
+        return tuple(generics)
+
+    def match_pattern(self, pattern: Node) -> int:
+        """Bind a `case` pattern's names, and give the object that it matches."""
+        kind, parts = pattern.type, self.parts(pattern)
+        if kind == "identifier" or (kind == "dotted_name" and len(parts) == 1):
+            self.assign_name(parts[0] if parts else pattern, UNKNOWN, pattern, UNKNOWN)
+        elif kind == "dotted_name":
+            self.dotted_value(parts)
+        elif kind == "class_pattern" and parts:
+            matched = self.out.wrap(Op.INSTANCE, self.dotted_value(self.parts(parts[0])))
+            for part in parts[1:]:
+                self.match_pattern(part)
+            return matched
+        elif kind == "as_pattern" and len(parts) == 2:
+            matched = self.match_pattern(parts[0])
+            self.assign(parts[1], matched, pattern)
+            return matched
+        elif kind != "string":
+            inner = [self.match_pattern(part) for part in parts[kind == "keyword_pattern" :]]
+            if inner and kind in ("case_pattern", "union_pattern"):
+                return self.out.union(inner)
+        return UNKNOWN
+
+    def dotted_value(self, names: list[Node]) -> int:
+        value = self.on_identifier(names[0]) if names else UNKNOWN
+        for name in names[1:]:
+            value = self.make(Op.MEMBER, value, self.text(name))
+            self.refer(Use.READ, value, name)
+        return value

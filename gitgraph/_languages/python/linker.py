@@ -1,0 +1,238 @@
+"""How Python finds names, and where its objects differ from the common case."""
+
+import builtins
+from functools import cached_property
+
+from gitgraph._facts.model import Flag, Op
+from gitgraph._languages.python.modules import Modules
+from gitgraph._languages.python.prelude import DESCRIBED_MODULES, PRELUDE, SYNONYMS
+from gitgraph._link.calls import Arguments
+from gitgraph._link.linker import STAR, Linker
+from gitgraph._link.project import File, Symbol, join
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    SUPER,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    outside,
+    types,
+)
+
+#: Types that say nothing of what an object is.
+_VAGUE = frozenset({"object", "Any", "Self", "Callable", "Hashable", "Sized", "type", "Type"})
+#: Bases that add no members.
+_MARKERS = frozenset({"object", "Generic", "Protocol", "ABC"})
+_BUILTIN_NAMES = frozenset(vars(builtins))
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+class PythonLinker(Linker):
+    PRELUDE = PRELUDE
+    MODULES_ARE_VALUES = True
+    EMPTY_TYPES = frozenset({"None"})
+    CALL_METHOD = "__call__"
+    OPERATIONS = {  # noqa: RUF012
+        "iterate": ("__iter__", "__next__"),
+        "index": ("__getitem__",),
+    }
+
+    @cached_property
+    def modules(self) -> Modules:
+        return Modules(self.project)
+
+    def module(self, file: File, path: str) -> Values:
+        places, sure = self.modules.find(file.folder, path)
+        if not sure:
+            return ANYTHING
+        return tuple([self.module_at(place) for place in places]) or outside(path)
+
+    def module_at(self, place: str) -> Value:
+        path = self.modules.file_at(place)
+        return Value(Is.MODULE, self.project.file(path).root if path else None, name=place)
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        place = join(module.name, name)
+        is_package = module.symbol is None or "__init__." in module.symbol.file.path
+        submodule = (
+            (self.module_at(place),) if is_package and self.modules.exists(place) else NOTHING
+        )
+        if module.symbol is None:
+            return submodule or ANYTHING
+        declared = self.project.declared(module.symbol, name)
+        if submodule:
+            declared = [
+                symbol for symbol in declared if not self.imports_own_submodule(symbol, module)
+            ]
+        found = self.meaning(declared, want) or self.starred(module.symbol, name, want)
+        # `from .text import text` hides the submodule from some imports and not from others.
+        return either([found, submodule]) or self.stubbed(module, name, want)
+
+    def imports_own_submodule(self, symbol: Symbol, package: Value) -> bool:
+        """`from . import text` in a package's `__init__` would lead back to itself."""
+        file = symbol.file
+        node = file.expressions[symbol.definition.value]
+        if symbol.kind != "import" or node[0] != Op.MEMBER or node[2] != symbol.name:
+            return False
+        return package in self.denote(file, node[1])
+
+    def stubbed(self, module: Value, name: str, want: int) -> Values:
+        for stem in (module.name, join(module.name, "__init__")):
+            if stem + ".pyi" in self.project.paths:
+                stub = self.project.file(stem + ".pyi").root
+                return self.meaning(self.project.declared(stub, name), want) or ANYTHING
+        return ANYTHING
+
+    def star_exports(self, module: Symbol, name: str) -> bool:
+        self.project.touched |= module.file.bit
+        listed = [entry for row in module.file.entries("__all__") for entry in row]
+        computed = STAR in listed or not module.file.entries("__all__")
+        return name in listed or (computed and not name.startswith("_"))
+
+    def star_member(self, module: Value, name: str, want: int) -> Values:
+        assert module.symbol is not None
+        if any(name in row for row in module.symbol.file.entries("__all__")):
+            return tuple(
+                [v for v in self.module_member(module, name, want) if v.kind != Is.UNKNOWN]
+            )
+        return super().star_member(module, name, want)
+
+    def global_name(self, file: File, name: str, want: int) -> Values:
+        if found := self.starred(file.root, name, want):
+            return found
+        stars = self.project.declared(file.root, STAR)
+        unsure = any(ANYTHING[0] in self.aliased(star, Want.VALUE) for star in stars)
+        if unsure and name not in _BUILTIN_NAMES:
+            return ANYTHING
+        return self.builtin_name(SYNONYMS.get(name, name), want)
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        if owner.name in DESCRIBED_MODULES:
+            described = self.prelude.root.members.get(SYNONYMS.get(name, name))
+            if described:
+                return self.meaning(described, want)
+        # An attribute of an outside object can hold anything, as in `request.user.save()`.
+        return super().outside_member(owner, name, want) if owner.name else ANYTHING
+
+    def instantiate(self, file: File, expression: int) -> Values:
+        objects = []
+        for value in self.evaluate(file, expression, Want.TYPE):
+            if value.kind != Is.OUTSIDE or _last(value.name) not in _VAGUE:
+                objects.append(instances((value,)))
+            elif _last(value.name) in ("type", "Type") and value.arguments:
+                objects.append(types(value.arguments[0]))
+            else:
+                objects.append(ANYTHING)
+        if file.expressions[expression][0] == Op.TYPE_OF:
+            return types(either(objects))
+        return either(objects)
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        name = _last(callee.name)
+        if callee.kind == Is.OUTSIDE and name[:1].isupper() and "Mock" not in name:
+            return instances((callee,))
+        return super().result(callee, arguments)
+
+    def held(self, holder: Value) -> Values:
+        values = super().held(holder)
+        symbol, receiver = holder.symbol, holder.receiver
+        if symbol is None or symbol.kind != "field" or receiver is None:
+            return values
+        if symbol.flags & (Flag.IMPLICIT | Flag.DECLARED):
+            return values
+        if any(
+            _last(base.name).endswith(("Enum", "Flag")) for base in self.ancestors(symbol.parent)
+        ):
+            return (Value(Is.OBJECT, symbol.parent),)
+        return either([self.described(value, receiver) for value in values])
+
+    def described(self, value: Value, receiver: Value) -> Values:
+        """A class attribute may be a descriptor, and then reading it gives something else."""
+        if value.kind == Is.FUNCTION:
+            return (value._replace(receiver=receiver),)
+        if value.kind == Is.OBJECT and value.symbol and value.symbol.file.number:
+            if self.lookup(value.symbol, "__get__"):
+                return either([self.operate(value, "__get__"), ANYTHING])
+            if receiver.kind == Is.OBJECT and self.lookup(value.symbol, "contribute_to_class"):
+                return either([(value,), ANYTHING])
+        return ANYTHING if value.kind == Is.FOREIGN and "." in value.name else (value,)
+
+    def bases(self, symbol: Symbol) -> Values:
+        return tuple(
+            [v for v in super().bases(symbol) if v.symbol or _last(v.name) not in _MARKERS]
+        )
+
+    def parameters_of(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """Without the syntax for them, they are the type variables that the bases mention."""
+        file, definition = symbol.file, symbol.definition
+        applied = [base for base in definition.bases if file.expressions[base][0] == Op.APPLY]
+        if definition.generics or not applied:
+            return super().parameters_of(symbol)
+
+        def compute() -> tuple[Symbol, ...]:
+            self.project.touched |= file.bit
+            applied.sort(key=lambda base: file.facts.key(base) not in _MARKERS)
+            pending = [value for base in applied for value in self.evaluate(file, base, Want.TYPE)]
+            found = []
+            while pending:
+                value = pending.pop(0)
+                pending[:0] = [inner for argument in value.arguments for inner in argument]
+                if value.symbol and value.symbol.kind == "type_parameter":
+                    found.append(value.symbol)
+            return tuple(dict.fromkeys(found))
+
+        return self.remember(("parameters", symbol), compute, ())
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        symbol = receiver.symbol
+        if receiver.name == SUPER and name.startswith("__") and name.endswith("__"):
+            return outside()
+        ancestors = self.ancestors(symbol) if symbol and receiver.name == SUPER else NOTHING
+        if ancestors and all(value.kind == Is.FOREIGN for value in ancestors):
+            return outside()
+        return super().missing_member(receiver, name, want)
+
+    def constructors(self, symbol: Symbol) -> list[Symbol]:
+        names = ("__init__", "__new__", "__post_init__")
+        hidden = Flag.SECONDARY | Flag.SHADOWED
+        return [
+            m
+            for name in names
+            for m in self.lookup(symbol, name)
+            if m.kind == "method" and not m.flags & hidden
+        ]
+
+    def operate(self, value: Value, operation: str) -> Values:
+        symbol = value.symbol
+        if operation == "await":
+            waits = symbol and not symbol.file.number and self.lookup(symbol, "__await__")
+            return super().operate(value, "__await__") if waits else (value,)
+        if operation == "enter":
+            for method in ("__enter__", "__aenter__"):
+                if symbol and self.lookup(symbol, method):
+                    return super().operate(value, method)
+            return (value,) if value.name == "File" or symbol else ANYTHING
+        if operation == "iterate" and value.kind == Is.TYPE:
+            return instances((value,))  # the members of an enum
+        return super().operate(value, operation)
+
+    def item(self, value: Value, position: int) -> Values:
+        symbol = value.symbol
+        if symbol and value.kind == Is.OBJECT:
+            if any(_last(base.name) == "NamedTuple" for base in self.ancestors(symbol)):
+                fields = [
+                    s
+                    for s in self.project.children(symbol)
+                    if s.flags & Flag.DECLARED and s.kind == "field"
+                ]
+                return self.value_of(fields[position]) if position < len(fields) else ANYTHING
+            if self.lookup(symbol, "__getitem__"):
+                return self.operate(value, "index")
+        return super().item(value, position)

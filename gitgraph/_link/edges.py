@@ -1,0 +1,193 @@
+"""The edges that start in one file."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from gitgraph._facts.model import (
+    ANY_MEMBER,
+    ANY_NAMESAKE,
+    FUNCTION_KINDS,
+    HIDDEN_KINDS,
+    MIXED_KEY,
+    Flag,
+    Op,
+    Reference,
+    Use,
+)
+from gitgraph._link.linker import Linker
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import SUPER, Is, Value, Values, Want
+
+_EDGE_KINDS = ("references", "calls", "calls", "imports", "inherits")
+_CONTRACTS = ("interface", "trait")
+_MAX_ALIASES = 16
+
+
+class Edge(NamedTuple):
+    #: The name at the site, by which the edge can be found without linking everything.
+    key: str
+    line: int
+    kind: str
+    source: int
+    target: int
+    #: The type that a virtual call is made on; 0 for any other edge.
+    receiver: int = 0
+    #: The arguments fit several overloads equally, of which this is one.
+    tied: bool = False
+
+
+def link(linker: Linker, path: str, keys: Collection[str] | None) -> tuple[set[Edge], int]:
+    """A file's edges with one of `keys` (None for all), and the bits of what they depend on."""
+    linker.begin()
+    file = linker.project.file(path)
+    edges: set[Edge] = set()
+    found: dict[tuple[int, int], tuple[str, list[tuple[str, int, int, bool]]]] = {}
+    sources: dict[int, Symbol] = {}
+    for reference in file.facts.references:
+        use, expression, line, owner = reference
+        known = found.get((use, expression))
+        if known is None:
+            key = file.facts.reference_key(reference)
+            wanted = key and (keys is None or key in keys)
+            known = found[use, expression] = (key, _ends(linker, file, reference) if wanted else [])
+        for kind, target, receiver, tied in known[1]:
+            if use == Use.INHERIT or owner not in sources:
+                source = _source(linker, file.symbols[owner], inherits=use == Use.INHERIT)
+                if use != Use.INHERIT:
+                    sources[owner] = source
+                elif kind == "implements" and source.kind in _CONTRACTS:
+                    kind = "inherits"
+            else:
+                source = sources[owner]
+            edges.add(Edge(known[0], line, kind, source.number, target, receiver, tied))
+    for symbol in file.symbols[1:]:
+        derived = []
+        if keys is None or symbol.name in keys:
+            derived += [(symbol.name, *relation, 0) for relation in linker.relations(symbol)]
+        if len(symbol.definition.bases) > 1 and (keys is None or MIXED_KEY in keys):
+            derived += [
+                (MIXED_KEY, "overrides", *pair, symbol.number) for pair in _mixed_in(linker, symbol)
+            ]
+        for key, kind, start, end, where in derived:
+            if start.file.number and end.file.number:
+                edges.add(Edge(key, symbol.definition.line, kind, start.number, end.number, where))
+    return edges, linker.project.touched
+
+
+def _source(linker: Linker, owner: Symbol, *, inherits: bool) -> Symbol:
+    if inherits and owner.kind == "extension":
+        for target in linker.value_of(owner):
+            if (
+                target.symbol
+                and target.symbol.file.number
+                and target.symbol.kind not in HIDDEN_KINDS
+            ):
+                return target.symbol
+    while owner.kind in HIDDEN_KINDS:
+        owner = owner.parent
+    return owner
+
+
+def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, int, int, bool]]:
+    """Kind, target, receiver and tie of each edge that a reference makes."""
+    use, expression = reference[:2]
+    kind = _EDGE_KINDS[use]
+    tied: set[Value] = set()
+    if use == Use.INVOKE:
+        values = _invoked(linker, file, expression, tied)
+        expression = file.expressions[expression][1]
+    else:
+        want = Want.CALLEE if use == Use.CALL else Want.TYPE if use == Use.INHERIT else Want.VALUE
+        values = linker.denote(file, expression, want)
+    if kind == "calls" or kind == "inherits":
+        values = through_aliases(linker, values, Want.CALLEE if kind == "calls" else Want.TYPE)
+    ends = []
+    for value in values:
+        symbol = value.symbol
+        if value.kind == Is.UNKNOWN:
+            while file.expressions[expression][0] == Op.APPLY:
+                expression = file.expressions[expression][1]
+            operator = file.expressions[expression][0]
+            if operator == Op.MEMBER or operator == Op.TYPE_MEMBER:
+                ends.append((kind, ANY_MEMBER, 0, False))
+            elif operator != Op.MODULE:
+                ends.append((kind, ANY_NAMESAKE, 0, False))
+        elif symbol and _is_target(value, symbol) and (symbol.index or use == Use.IMPORT):
+            label = "implements" if use == Use.INHERIT and symbol.kind in _CONTRACTS else kind
+            ends.append((label, symbol.number, _dispatcher(value), value in tied))
+    return ends
+
+
+def _is_target(value: Value, symbol: Symbol) -> bool:
+    return bool(symbol.file.number) and symbol.kind not in HIDDEN_KINDS and value.kind != Is.OBJECT
+
+
+def _dispatcher(value: Value) -> int:
+    receiver = value.receiver
+    if receiver is None or receiver.name == SUPER or value.symbol is None:
+        return 0
+    if receiver.kind == Is.TYPE and not receiver.name:
+        return 0
+    static = receiver.symbol
+    return (
+        static
+        if static and static.file.number and static.kind != "type_parameter"
+        else value.symbol.parent
+    ).number
+
+
+def _invoked(linker: Linker, file: File, call: int, tied: set[Value]) -> Values:
+    node = file.expressions[call]
+    callees = linker.denote(file, node[1], Want.CALLEE)
+    if len(callees) == 1 and callees[0].kind != Is.TYPE:
+        return callees
+    arguments = [linker.evaluate(file, argument) for argument in node[2:]]
+    chosen: list[Value] = []
+    for callee in linker.choose(callees, arguments):
+        created = callee.symbol if callee.kind == Is.TYPE else None
+        constructors = [
+            value._replace(receiver=None)
+            for value in (linker.constructor_calls(callee, arguments) if created else ())
+            if value.symbol
+            and value.symbol.kind == "constructor"
+            and linker.owner_of(value.symbol) is created
+        ]
+        chosen += constructors or [callee]
+    functions = [value for value in chosen if value.kind == Is.FUNCTION]
+    tied.update([value for value in functions if linker.is_tied(value, functions)])
+    return tuple(chosen)
+
+
+def through_aliases(linker: Linker, values: Values, want: int) -> Values:
+    """`values`, and the functions and types that variables among them are just other names for."""
+    found = list(values)
+    for value in found:
+        symbol = value.symbol
+        if (
+            value.kind == Is.HOLDER
+            and symbol
+            and symbol.kind not in FUNCTION_KINDS
+            and len(found) < _MAX_ALIASES
+        ):
+            linker.project.touched |= symbol.file.bit
+            for named in symbol.file.facts.named(symbol.definition.value):
+                denoted = linker.denote(symbol.file, named, want)
+                found += [v for v in denoted if v.symbol and v.kind != Is.OBJECT and v not in found]
+    return (*values, *[value for value in found[len(values) :] if value.kind != Is.HOLDER])
+
+
+def _mixed_in(linker: Linker, symbol: Symbol) -> list[tuple[Symbol, Symbol]]:
+    """Where one base's method stands in for another's, though neither knows of the other."""
+    ancestors = linker.ancestors(symbol)
+    providers = [value.symbol for value in ancestors if value.symbol and value.symbol.file.number]
+    pairs = []
+    for position, provider in enumerate(providers[:-1]):
+        related = {value.symbol for value in linker.ancestors(provider)}
+        others = [other for other in providers[position + 1 :] if other not in related]
+        if not others or provider.kind in _CONTRACTS:
+            continue
+        later = tuple([Value(Is.OBJECT, other) for other in others])
+        for method in linker.project.children(provider):
+            if method.kind == "method" and not method.flags & (Flag.CONSTRUCTOR | Flag.SECONDARY):
+                pairs += [(method, base) for base in linker.overridden(method, later)]
+    return pairs

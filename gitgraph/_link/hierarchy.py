@@ -1,0 +1,399 @@
+"""Types: their bases, their members and their type parameters."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import ClassVar
+
+from gitgraph._facts.model import (
+    ALIAS_KINDS,
+    FUNCTION_KINDS,
+    TYPE_KINDS,
+    Flag,
+)
+from gitgraph._link.memo import Memo
+from gitgraph._link.prelude import compile_prelude
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    SUPER,
+    THIS,
+    Bindings,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    outside,
+    substitute,
+    trimmed,
+)
+
+_MAX_ANCESTORS = 100
+_WANTED_KINDS = {
+    Want.TYPE: TYPE_KINDS | {"type", "namespace", "module"},
+    Want.CALLEE: FUNCTION_KINDS,
+}
+
+
+class Hierarchy(Memo, ABC):
+    #: Signatures of the built-in types; see `prelude`.
+    PRELUDE: ClassVar[str] = ""
+    #: Functions of one name are told apart by their arguments, and inherited ones stay visible.
+    OVERLOADS: ClassVar[bool] = False
+    #: Members may be defined outside the type, in an "extension".
+    EXTENSIONS: ClassVar[bool] = False
+
+    @abstractmethod
+    def evaluate(self, file: File, expression: int, want: int = Want.VALUE) -> Values: ...
+
+    @abstractmethod
+    def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values: ...
+
+    @cached_property
+    def prelude(self) -> File:
+        return compile_prelude(self.PRELUDE)
+
+    def builtin(self, name: str, *arguments: Values) -> Values:
+        """An object of a built-in type."""
+        for symbol in self.prelude.root.members.get(name, ()):
+            if symbol.kind == "class":
+                return (Value(Is.OBJECT, symbol, arguments),)
+        return (Value(Is.FOREIGN, None, arguments, None, name),)
+
+    def value_of(self, symbol: Symbol) -> Values:
+        """What a symbol holds or returns, in terms of the type parameters around it."""
+
+        def compute() -> Values:
+            self.project.touched |= symbol.file.bit
+            want = Want.TYPE if symbol.kind == "type" else Want.VALUE
+            return trimmed(self.evaluate(symbol.file, symbol.definition.value, want))
+
+        return self.remember(symbol, compute, ANYTHING)
+
+    def meaning(self, symbols: list[Symbol], want: int, receiver: Value | None = None) -> Values:
+        """What the namesakes of one scope denote. Aliases are followed."""
+        if len(symbols) > 1:
+            symbols = [s for s in symbols if not s.flags & Flag.SHADOWED] or symbols
+        found: list[Value] = []
+        for symbol in symbols:
+            kind = symbol.kind
+            if kind in ALIAS_KINDS:
+                found += self.aliased(symbol, want)
+            elif kind in FUNCTION_KINDS and not symbol.flags & Flag.PROPERTY:
+                found.append(Value(Is.FUNCTION, symbol, (), receiver))
+            elif kind in TYPE_KINDS:
+                found.append(Value(Is.TYPE, symbol))
+            elif kind == "namespace" or kind == "module":
+                found.append(self.namespace(symbol))
+            elif kind != "extension":
+                found.append(Value(Is.HOLDER, symbol, (), receiver))
+        return self.prefer(tuple(found), want) if len(found) > 1 else tuple(found)
+
+    def namespace(self, symbol: Symbol) -> Value:
+        """The value of a namespace's definition. Override where several blocks are one."""
+        return Value(Is.MODULE, symbol)
+
+    def aliased(self, alias: Symbol, want: int) -> Values:
+        def compute() -> Values:
+            self.project.touched |= alias.file.bit
+            return trimmed(self.denote(alias.file, alias.definition.value, want))
+
+        return self.remember((alias, want), compute, ANYTHING)
+
+    def prefer(self, found: Values, want: int) -> Values:
+        """Of namesakes, those that fit the place where the name stands, if any do."""
+        kinds = _WANTED_KINDS.get(want)
+        if kinds and self.OVERLOADS:
+            found = tuple([v for v in found if v.symbol and v.symbol.kind in kinds]) or found
+        elif want == Want.VALUE and self.OVERLOADS:
+            found = tuple([v for v in found if v.kind == Is.HOLDER]) or found
+        elif not self.OVERLOADS:
+            found = (
+                tuple([v for v in found if not (v.symbol and v.symbol.flags & Flag.SECONDARY)])
+                or found
+            )
+        return tuple(dict.fromkeys(found))
+
+    def parameters_of(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The type parameters of a type, alias, extension or function."""
+        if not symbol.definition.generics:
+            return ()
+
+        def compute() -> tuple[Symbol, ...]:
+            self.project.touched |= symbol.file.bit
+            found = [self.evaluate(symbol.file, e, Want.TYPE) for e in symbol.definition.generics]
+            return tuple([v.symbol for values in found for v in values[:1] if v.symbol])
+
+        return self.remember(("parameters", symbol), compute, ())
+
+    def this(self, symbol: Symbol) -> Values:
+        """The receiver inside a type or an extension."""
+        if symbol.kind == "extension":
+            targets = instances(self.value_of(symbol))
+            return tuple([v._replace(name=THIS) if self.is_concrete(v) else v for v in targets])
+        arguments = tuple([(Value(Is.OBJECT, p),) for p in self.parameters_of(symbol)])
+        return (Value(Is.OBJECT, symbol, arguments, None, THIS),)
+
+    @staticmethod
+    def is_concrete(value: Value) -> bool:
+        return (
+            value.kind == Is.OBJECT
+            and value.symbol is not None
+            and value.symbol.kind != "type_parameter"
+        )
+
+    def bindings(self, value: Value) -> Bindings:
+        """What the type parameters of an object's own type stand for."""
+        parameters = self.parameters_of(value.symbol) if value.symbol else ()
+        given = value.arguments + (ANYTHING,) * (len(parameters) - len(value.arguments))
+        return dict(zip(parameters, given, strict=False))
+
+    def extensions(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """The blocks elsewhere that add members or bases to a type."""
+        if not self.EXTENSIONS or symbol.kind == "type_parameter":
+            return ()
+
+        def compute() -> tuple[Symbol, ...]:
+            blocks = self.project.named(symbol.name)
+            if symbol.flags & Flag.LOCAL:
+                blocks = [s for s in symbol.file.symbols if s.name == symbol.name]
+            return tuple([
+                block
+                for block in blocks
+                if block.kind == "extension"
+                and any(target.symbol is symbol for target in self.value_of(block))
+            ])  # fmt: skip
+
+        return self.remember(("extensions", symbol), compute, ())
+
+    def bases(self, symbol: Symbol) -> Values:
+        """The direct supertypes as objects, in terms of the type's own parameters."""
+        self.project.touched |= symbol.file.bit
+        if symbol.kind == "type_parameter":
+            return instances(self.value_of(symbol))
+        found: list[Value] = []
+        for block in (symbol, *self.extensions(symbol)):
+            for base in block.definition.bases:
+                written = instances(self.evaluate(block.file, base, Want.TYPE))
+                if block is not symbol:
+                    written = substitute(written, self.block_bindings(block, self.this(symbol)[0]))
+                found += written
+        return tuple(found)
+
+    def block_bindings(self, block: Symbol, receiver: Value) -> Bindings:
+        """What an extension's own type parameters stand for, on this receiver."""
+        bindings: Bindings = {}
+        if block.definition.generics:
+            self.unify(instances(self.value_of(block)), (receiver,), bindings)
+        return bindings
+
+    def ancestors(self, symbol: Symbol) -> Values:
+        """All supertypes, in the order in which members are looked up. Unknown and outside
+        ones are among them."""
+
+        def compute() -> Values:
+            lines = []
+            for base in self.bases(symbol):
+                if base.kind == Is.TUPLE:
+                    base = self.as_object(base)
+                line = [base._replace(name="") if base.symbol else base]
+                if base.kind == Is.OBJECT and base.symbol:
+                    line += self.supertypes(base)
+                lines.append([value for value in line if value.symbol is not symbol])
+            return trimmed(tuple(self.linearize(lines)[:_MAX_ANCESTORS]))
+
+        return self.remember(("ancestors", symbol), compute, ANYTHING)
+
+    def supertypes(self, value: Value) -> Values:
+        """The ancestors of an object's type, with its type arguments passed on to them."""
+        ancestors = self.ancestors(value.symbol) if value.symbol else NOTHING
+        if not ancestors or not (bindings := self.bindings(value)):
+            return ancestors
+        return tuple([v for a in ancestors for v in substitute((a,), bindings)])
+
+    def linearize(self, lines: list[list[Value]]) -> list[Value]:
+        """Merge the bases' lines so that each type comes before its own bases, and otherwise
+        from left to right (C3, which falls back to the leftmost where C3 has no order)."""
+        lines = [line for line in lines if line]
+        if len(lines) == 1:
+            return lines[0]
+        merged: list[Value] = []
+        while lines and len(merged) < _MAX_ANCESTORS:
+            later = {v.symbol or v.name for line in lines for v in line[1:]}
+            heads = [line[0] for line in lines]
+            head = next((v for v in heads if (v.symbol or v.name) not in later), heads[0])
+            merged.append(head)
+            taken = head.symbol or head.name
+            lines = [[v for v in line if (v.symbol or v.name) != taken] for line in lines]
+            lines = [line for line in lines if line]
+        return merged
+
+    def viewed_as(self, value: Value, symbol: Symbol) -> Value | None:
+        """An object as one of the type `symbol`, if it is one."""
+        value = self.as_object(value)
+        if value.symbol is symbol:
+            return value
+        if value.kind == Is.OBJECT or value.kind == Is.TYPE:
+            for ancestor in self.supertypes(value):
+                if ancestor.symbol is symbol:
+                    return ancestor
+        return None
+
+    def as_object(self, value: Value) -> Value:
+        """A tuple as an object of the language's tuple type; anything else as it is."""
+        if value.kind == Is.TUPLE:
+            return self.builtin("tuple", either(value.arguments))[0]
+        return value
+
+    def own_members(self, symbol: Symbol, name: str) -> list[Symbol]:
+        found = self.project.declared(symbol, name)
+        for block in self.extensions(symbol):
+            found = found + self.project.declared(block, name)
+        return [member for member in found if member.kind != "type_parameter"]
+
+    def lookup(self, symbol: Symbol, name: str, *, inherited: bool = False) -> list[Symbol]:
+        """The members called `name` of a type, or only of its bases, nearest first."""
+
+        def compute() -> list[Symbol]:
+            found = [] if inherited else self.own_members(symbol, name)
+            if found and not self.sees_past(found):
+                return found
+            for ancestor in self.ancestors(symbol):
+                if ancestor.symbol and (more := self.own_members(ancestor.symbol, name)):
+                    found = found + [m for m in more if not self.is_hidden(m, found)]
+                    if not self.sees_past(more):
+                        break
+            return found
+
+        return self.remember((symbol, name, inherited), compute, [])
+
+    def sees_past(self, members: list[Symbol]) -> bool:
+        """Whether these members leave the namesakes in base types visible."""
+        return self.OVERLOADS or all(member.flags & Flag.IMPLICIT for member in members)
+
+    def is_hidden(self, member: Symbol, nearer: list[Symbol]) -> bool:
+        if not self.OVERLOADS:
+            return False
+        if member.kind not in FUNCTION_KINDS:
+            return any(other.kind not in FUNCTION_KINDS for other in nearer)
+        return any(self.overrides(other, member) for other in nearer)
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        """Whether a method takes the place of a namesake in one of its base types."""
+        if method.kind not in FUNCTION_KINDS or inherited.kind not in FUNCTION_KINDS:
+            return False
+        if not self.OVERLOADS:
+            return True
+        ours, theirs = self.parameter_types(method), self.parameter_types(inherited)
+        return len(ours) == len(theirs) and all(map(self.same_type, ours, theirs))
+
+    def parameter_types(self, function: Symbol) -> tuple[Values, ...]:
+        def compute() -> tuple[Values, ...]:
+            self.project.touched |= function.file.bit
+            written = function.definition.parameters
+            return tuple([trimmed(self.evaluate(function.file, p[1])) for p in written])
+
+        return self.remember(
+            ("takes", function), compute, (ANYTHING,) * len(function.definition.parameters)
+        )
+
+    def same_type(self, ours: Values, theirs: Values) -> bool:
+        """Without regard to type arguments. A type parameter or an unknown type matches any."""
+        names = []
+        for values in (ours, theirs):
+            if any(
+                v.kind == Is.UNKNOWN or (v.symbol and v.symbol.kind == "type_parameter")
+                for v in values
+            ):
+                return True
+            names.append({v.symbol or v.name.rpartition(".")[2] for v in values})
+        return names[0] == names[1]
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        """What `receiver.name` denotes."""
+        kind = receiver.kind
+        if kind == Is.TUPLE:
+            receiver = self.as_object(receiver)
+            kind = receiver.kind
+        if (kind == Is.OBJECT or kind == Is.TYPE) and receiver.symbol:
+            members = self.lookup(receiver.symbol, name, inherited=receiver.name == SUPER)
+            found = self.meaning(members, want, receiver) if members else NOTHING
+            return found or self.missing_member(receiver, name, want)
+        if kind == Is.MODULE:
+            return self.module_member(receiver, name, want)
+        if kind == Is.OUTSIDE:
+            return self.outside_member(receiver, name, want)
+        return ANYTHING if kind == Is.UNKNOWN else self.missing_member(receiver, name, want)
+
+    @abstractmethod
+    def module_member(self, module: Value, name: str, want: int) -> Values: ...
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        return outside(f"{owner.name}.{name}"[-200:] if owner.name else "")
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        """A member that the receiver's type does not have. On a project type it may be a
+        subtype's, so it is guessed; on any other it is outside the project."""
+        symbol = receiver.symbol
+        return (
+            ANYTHING
+            if symbol and symbol.file.number and receiver.kind != Is.FUNCTION
+            else outside()
+        )
+
+    def owner_of(self, member: Symbol) -> Symbol | None:
+        """The type that a member belongs to, also from inside an extension."""
+        parent = member.parent
+        if parent.kind == "extension":
+            return next(
+                (v.symbol for v in self.value_of(parent) if self.is_concrete(instances((v,))[0])),
+                None,
+            )
+        return parent if parent.kind in TYPE_KINDS else None
+
+    def receiver_bindings(self, member: Symbol, receiver: Value | None) -> Bindings:
+        """What the type parameters around a member stand for, on this receiver."""
+        parent = member.parent
+        if receiver is None:
+            return {}
+        if parent.kind == "extension":
+            return self.block_bindings(parent, instances((receiver,))[0])
+        if not self.parameters_of(parent):
+            return {}
+        if receiver.kind == Is.TYPE and not receiver.arguments:
+            return {}  # left to be inferred from the arguments
+        view = self.viewed_as(receiver, parent)
+        return self.bindings(view) if view else {}
+
+    def unify(self, pattern: Values, actual: Values, bindings: Bindings) -> None:
+        """Bind the type parameters in `pattern` to the parts of `actual` in their places."""
+        actual = tuple([value for value in actual if value.kind != Is.UNKNOWN])
+        variables = [v for v in pattern if v.symbol and v.symbol.kind == "type_parameter"]
+        before = len(bindings)
+        for expected in pattern:
+            if expected.arguments:
+                for value in actual:
+                    for inner, given in zip(
+                        expected.arguments, self.parts_like(expected, value), strict=False
+                    ):
+                        self.unify(inner, given, bindings)
+        if actual and variables and len(bindings) == before:
+            variable = variables[0]
+            if variable.kind == Is.TYPE:
+                actual = instances(tuple([v for v in actual if v.kind in (Is.TYPE, Is.OUTSIDE)]))
+            if actual and variable.symbol:
+                bindings.setdefault(variable.symbol, actual)
+
+    def parts_like(self, expected: Value, value: Value) -> tuple[Values, ...]:
+        """The parts of `value` that line up with the arguments of `expected`."""
+        if expected.kind == Is.CALLABLE and value.symbol and value.kind == Is.FUNCTION:
+            bindings = self.receiver_bindings(value.symbol, value.receiver)
+            return (substitute(self.value_of(value.symbol), bindings, value.receiver),)
+        if expected.kind == Is.CALLABLE and value.kind == Is.TYPE:
+            return (instances((value,)),)
+        if expected.symbol:
+            view = self.viewed_as(value, expected.symbol) if value.kind != Is.FUNCTION else None
+            return view.arguments if view else ()
+        return value.arguments if (value.kind, value.name) == (expected.kind, expected.name) else ()

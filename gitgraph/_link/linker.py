@@ -1,0 +1,261 @@
+"""Evaluating a file's expressions. A language subclasses `Linker` and says how names are found."""
+
+from typing import ClassVar
+
+from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op
+from gitgraph._link.calls import Calls
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    SUPER,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    known,
+    outside,
+    types,
+)
+
+#: The name of an import that brings in all of a module's names.
+STAR = "*"
+_MAX_STAR_IMPORTS = 2000
+
+
+class Linker(Calls):
+    #: Inside a type, its members can be named with no receiver.
+    IMPLICIT_THIS: ClassVar[bool] = False
+    #: A module can be passed around, so `unknown.name` may be a top-level definition.
+    MODULES_ARE_VALUES: ClassVar[bool] = False
+    #: The types of "no object", such as null, on which a member is never meant.
+    EMPTY_TYPES: ClassVar[frozenset[str]] = frozenset()
+
+    def module(self, file: File, path: str) -> Values:
+        """What an import path in `file` leads to."""
+        return outside(path)
+
+    def global_name(self, file: File, name: str, want: int) -> Values:
+        """A name that no scope of the file defines or imports by name."""
+        return self.starred(file.root, name, want) or self.builtin_name(name, want)
+
+    def builtin_name(self, name: str, want: int) -> Values:
+        return self.meaning(self.prelude.root.members.get(name, []), want) or outside(name)
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        """The keys of references that can lead straight to a symbol."""
+        return [symbol.name]
+
+    def primary(self, symbol: Symbol) -> list[Symbol]:
+        """The definitions that get the edges in place of a SECONDARY one."""
+        namesakes = self.project.declared(symbol.parent, symbol.name)
+        return [other for other in namesakes if not other.flags & Flag.SECONDARY]
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        """Edges that are written nowhere, as (kind, from, to): by default, overrides.
+
+        They are found again by the name of `symbol`, so one end should have that name.
+        """
+        if symbol.kind not in ("method", "function") or symbol.flags & (
+            Flag.CONSTRUCTOR | Flag.SECONDARY
+        ):
+            return []
+        owner = self.owner_of(symbol)
+        inherited = self.overridden(symbol, self.ancestors(owner)) if owner else []
+        return [("overrides", symbol, base) for base in inherited]
+
+    def overridden(self, method: Symbol, ancestors: Values) -> list[Symbol]:
+        """What a method overrides among these types, without what those override in turn."""
+        found = []
+        covered: set[Symbol | None] = {None}
+        for ancestor in ancestors:
+            if ancestor.symbol not in covered and ancestor.symbol:
+                namesakes = self.own_members(ancestor.symbol, method.name)
+                hidden = Flag.SHADOWED | (0 if self.OVERLOADS else Flag.SECONDARY)
+                if hits := [
+                    m
+                    for m in namesakes
+                    if m is not method and not m.flags & hidden and self.overrides(method, m)
+                ]:
+                    found += hits
+                    covered.update([value.symbol for value in self.ancestors(ancestor.symbol)])
+        return found
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        """What a name denotes, looking outward from a scope."""
+        while True:
+            if found := self.in_scope(scope, name, want):
+                return found
+            if not scope.index:
+                return self.global_name(file, name, want)
+            scope = scope.parent
+
+    def in_scope(self, scope: Symbol, name: str, want: int) -> Values:
+        if scope.kind not in TYPE_KINDS and scope.kind != "extension":
+            found = self.meaning(self.project.declared(scope, name), want)
+            return found or (self.starred(scope, name, want) if scope.index else NOTHING)
+        generics = [s for s in self.project.declared(scope, name) if s.kind == "type_parameter"]
+        if generics or not self.IMPLICIT_THIS:
+            return self.meaning(generics, want)
+        receivers = [receiver for receiver in self.this(scope) if receiver.symbol]
+        return either(
+            [self.meaning(self.lookup(r.symbol, name), want, r) for r in receivers if r.symbol]
+        )
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        if module.symbol is None:
+            return ANYTHING
+        found = self.meaning(self.project.declared(module.symbol, name), want)
+        return found or self.starred(module.symbol, name, want) or ANYTHING
+
+    def star_exports(self, module: Symbol, name: str) -> bool:
+        """Whether importing all of `module` brings in `name`, if it has it."""
+        return True
+
+    def starred(self, scope: Symbol, name: str, want: int) -> Values:
+        """A name that comes into a scope with all of some module's names, however indirectly."""
+        if STAR not in scope.members:
+            self.project.touched |= scope.file.bit
+            return NOTHING
+
+        def compute() -> Values:
+            seen = {scope}
+            pending = [
+                m for star in self.project.declared(scope, STAR) for m in self.aliased(star, want)
+            ]
+            while pending and len(seen) < _MAX_STAR_IMPORTS:
+                module = pending.pop()
+                symbol = module.symbol
+                if module.kind != Is.MODULE or symbol is None:
+                    found = self.member(module, name, want)
+                    if found := tuple([v for v in found if v.symbol or v.kind == Is.MODULE]):
+                        return found
+                elif symbol not in seen and self.star_exports(symbol, name):
+                    seen.add(symbol)
+                    if found := self.star_member(module, name, want):
+                        return found
+                    stars = self.project.declared(symbol, STAR)
+                    pending += [
+                        m
+                        for star in stars
+                        if self.passes_on(star)
+                        for m in self.aliased(star, want)
+                    ]
+            return NOTHING
+
+        return self.remember((STAR, scope, name, want), compute, NOTHING)
+
+    def star_member(self, module: Value, name: str, want: int) -> Values:
+        """A module's own `name`, as an import of all its names sees it."""
+        assert module.symbol is not None
+        return self.meaning(self.project.declared(module.symbol, name), want)
+
+    def passes_on(self, star: Symbol) -> bool:
+        """Whether those who import all of a module also get what this import of its brings."""
+        return not star.flags & Flag.PRIVATE
+
+    def evaluate(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
+        return self.loaded(self.denote(file, expression, want))
+
+    def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
+        """As `evaluate`, but a variable is still the variable."""
+        if not expression:
+            return ANYTHING
+        key = (file, expression, want)
+        values: Values | None = self.frame.get(key)
+        if values is None:
+            node = file.expressions[expression]
+            operator = node[0]
+            if operator == Op.MEMBER:
+                values = self.members(self.evaluate(file, node[1]), node[2], want)
+            elif operator == Op.DEF:
+                values = self.meaning([file.symbols[node[1]]], want)
+            elif operator == Op.CALL:
+                callees, arguments = self.call_parts(file, node)
+                values = either(
+                    [self.result(callee, arguments) for callee in self.choose(callees, arguments)]
+                )
+            elif operator == Op.NAME:
+                values = self.name(file, file.symbols[node[2]], node[1], want)
+            elif operator == Op.TYPE_NAME:
+                values = self.name(file, file.symbols[node[2]], node[1], Want.TYPE)
+            elif operator == Op.TYPE_MEMBER:
+                values = self.members(self.evaluate(file, node[1], Want.TYPE), node[2], Want.TYPE)
+            else:
+                values = self._compose(file, node, want)
+            self.frame[key] = values
+        return values
+
+    def call_parts(self, file: File, call: Expression) -> tuple[Values, list[Values]]:
+        """The callees and, unless nothing is known of those, the arguments."""
+        callees = self.evaluate(file, call[1], Want.CALLEE)
+        if callees == ANYTHING:
+            return callees, []
+        return callees, [self.evaluate(file, argument) for argument in call[2:]]
+
+    def members(self, receivers: Values, name: str, want: int) -> Values:
+        empty = self.EMPTY_TYPES
+        if len(receivers) == 1 and receivers[0].name not in empty:
+            return self.member(receivers[0], name, want)
+        # What is only ever seen to be null gets its value somewhere that was not seen.
+        present = [r for r in receivers if r.kind != Is.FOREIGN or r.name not in empty]
+        return either([self.member(receiver, name, want) for receiver in present]) or ANYTHING
+
+    def _compose(self, file: File, node: Expression, want: int) -> Values:
+        operator, *parts = node
+        if operator == Op.THIS:
+            return self.this(file.symbols[parts[0]])
+        if operator == Op.SUPER:
+            receivers = self.this(file.symbols[parts[0]])
+            return tuple([v._replace(name=SUPER) if v.symbol else v for v in receivers])
+        if operator == Op.BUILTIN:
+            return self.builtin(parts[0])
+        if operator == Op.MODULE:
+            return self.module(file, parts[0])
+        if operator == Op.INSTANCE:
+            return self.instantiate(file, parts[0])
+        if operator == Op.UNION:
+            return either([self.denote(file, part, want) for part in parts])
+        if operator == Op.FIRST:
+            for part in parts:
+                values = self.evaluate(file, part, want)
+                if values and all(
+                    v.kind != Is.UNKNOWN and v.name not in self.EMPTY_TYPES for v in values
+                ):
+                    return self.denote(file, part, want)
+            return self.denote(file, parts[-1], want) if parts else ANYTHING
+        if operator == Op.APPLY:
+            arguments = tuple([self.instantiate(file, part) for part in parts[1:]])
+            return either(
+                [self.applied(base, arguments) for base in self.denote(file, parts[0], want)]
+            )
+        if operator == Op.TUPLE or operator == Op.FUNCTION:
+            kind = Is.TUPLE if operator == Op.TUPLE else Is.CALLABLE
+            take = self.instantiate if want == Want.TYPE else self.evaluate
+            return (Value(kind, None, tuple([take(file, part) for part in parts])),)
+        if operator == Op.CALLBACK:
+            call = file.expressions[parts[0]]
+            if call[0] != Op.CALL:
+                return ANYTHING
+            return self.callback_parameter(*self.call_parts(file, call), parts[1], parts[2])
+        values = self.evaluate(file, parts[0]) if parts else ANYTHING
+        if operator == Op.KEYWORD:
+            return (Value(Is.KEYWORD, None, (values,), None, parts[1]),)
+        if operator == Op.TYPE_OF:
+            return types(values)
+        present = [value for value in known(values) if value.name not in self.EMPTY_TYPES]
+        step = self.item if operator == Op.ITEM else self.operate
+        results = [step(value, parts[1]) for value in present]
+        return either([*results, ANYTHING] if ANYTHING[0] in values else results) or ANYTHING
+
+    def instantiate(self, file: File, expression: int) -> Values:
+        """Objects of the type that an expression names."""
+        values = self.evaluate(file, expression, Want.TYPE)
+        return values if file.expressions[expression][0] == Op.TYPE_OF else instances(values)
+
+    def applied(self, generic: Value, arguments: tuple[Values, ...]) -> Values:
+        return (
+            (generic,) if generic.kind == Is.UNKNOWN else (generic._replace(arguments=arguments),)
+        )

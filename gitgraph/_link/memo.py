@@ -1,0 +1,62 @@
+"""Bounded inference whose results do not depend on the order of the questions."""
+
+import sys
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from gitgraph._link.project import Project
+
+#: How many definitions, imports or base types one inference may pass through in a row.
+MAX_HOPS = 28
+_STACK_FRAMES = 12_000
+
+_T = TypeVar("_T")
+
+
+class Memo:
+    """Cutting a cycle where it is first noticed would make answers depend on which file was
+    linked first, and a lazy answer differ from a full one. So nothing detects cycles. Each hop
+    spends fuel, a result is a function of its key and the fuel left, and one that never ran dry
+    is reused whenever there is as much fuel as it needed."""
+
+    def __init__(self, project: Project) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_FRAMES))
+        self.project = project
+        #: The values of expressions within the current hop.
+        self.frame: dict[Any, Any] = {}
+        self._fuel = self._lowest = MAX_HOPS
+        self._settled: dict[Hashable, tuple[Any, int, int]] = {}
+        self._starved: dict[Hashable, tuple[Any, int, int]] = {}
+
+    def begin(self) -> None:
+        """Start on a file: `project.touched` then collects what its edges depend on."""
+        self.frame = {}
+        self._fuel = self._lowest = MAX_HOPS
+        self.project.touched = 0
+
+    def remember(self, key: Hashable, compute: Callable[[], _T], dry: _T) -> _T:
+        """`compute()`, once for each key, as one hop; `dry` when no hops are left.
+
+        Every result that is kept between files must be kept here, or what it read is not
+        recorded for the files that reuse it.
+        """
+        fuel, project = self._fuel, self.project
+        entry = self._settled.get(key)
+        if entry is None or entry[1] > fuel:
+            entry = self._starved.get((key, fuel)) if fuel else (dry, 1, 0)
+        if entry is None:
+            outer = (self.frame, self._lowest, project.touched)
+            self.frame, project.touched = {}, 0
+            self._fuel = self._lowest = fuel - 1
+            entry = (compute(), fuel - self._lowest, project.touched)
+            if self._lowest < 0:
+                self._starved[key, fuel] = entry
+            else:
+                self._settled[key] = entry
+            self._fuel = fuel
+            self.frame, self._lowest, project.touched = outer
+        if fuel - entry[1] < self._lowest:
+            self._lowest = fuel - entry[1]
+        project.touched |= entry[2]
+        result: _T = entry[0]
+        return result

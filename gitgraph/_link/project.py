@@ -1,0 +1,173 @@
+"""The files and symbols that a linker sees, and a record of which ones it looked at."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Protocol
+
+from gitgraph._facts.model import ALIAS_KINDS, SYMBOL_BITS, Definition, Facts, Flag
+
+_DEPENDENCY_BITS = 2048
+UNLISTED_KINDS = ALIAS_KINDS | {"type_parameter", "module"}
+
+
+def dependency(key: str) -> int:
+    """The bit for a path or a name. Keys share bits, which at worst relinks a file needlessly."""
+    return 1 << zlib.crc32(key.encode(errors="replace")) % _DEPENDENCY_BITS
+
+
+class Sources(Protocol):
+    """The files of the languages that one linker serves."""
+
+    @property
+    def numbers(self) -> Mapping[str, int]:
+        """Each path's number."""
+
+    def facts(self, path: str) -> Facts: ...
+
+    def defining(self, name: str) -> list[str]:
+        """Sorted paths: all that define `name` or have it as a tag, and maybe a few more."""
+
+
+class Symbol:
+    """A definition in its file. There is one object for each, so they compare by identity."""
+
+    __slots__ = ("definition", "file", "flags", "index", "kind", "members", "name", "parent")
+
+    def __init__(self, file: "File", index: int, definition: Definition) -> None:
+        self.file = file
+        self.index = index
+        self.definition = definition
+        self.name = definition.key
+        self.kind = definition.kind
+        self.flags = definition.flags
+        #: The file's own symbol is its own parent.
+        self.parent: Symbol = file.symbols[definition.parent] if index else self
+        #: Its children by name. Read them through `Project.declared` and `Project.children`.
+        self.members: dict[str, list[Symbol]] = {}
+
+    @property
+    def number(self) -> int:
+        return self.file.number << SYMBOL_BITS | self.index
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.file.path}::{self.name}>"
+
+
+class File:
+    def __init__(self, path: str, number: int, facts: Facts) -> None:
+        self.path = path
+        #: 0 for a prelude, whose symbols are in no edge.
+        self.number = number
+        self.facts = facts
+        self.expressions = facts.expressions
+        self.bit = dependency(path) if number else 0
+        self.folder = path.rpartition("/")[0]
+        self.symbols: list[Symbol] = []
+        for index, definition in enumerate(facts.definitions):
+            symbol = Symbol(self, index, definition)
+            self.symbols.append(symbol)
+            if index:
+                symbol.parent.members.setdefault(symbol.name, []).append(symbol)
+        self.root = self.symbols[0]
+
+    def entries(self, key: str) -> list[tuple[str, ...]]:
+        """What follows `key` in the rows that start with it."""
+        return [row[1:] for row in self.facts.entries if row[:1] == (key,)]
+
+
+class Project:
+    """Every look at another file goes through here and sets its bit in `touched`. Looks at the
+    list of paths are not tracked: when that changes, everything is linked again."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._files: dict[str, File] = {}
+        self._defining: dict[str, list[str]] = {}
+        self.touched = 0
+
+    @property
+    def paths(self) -> Mapping[str, int]:
+        return self._sources.numbers
+
+    @property
+    def loaded(self) -> int:
+        return len(self._files)
+
+    def file(self, path: str) -> File:
+        file = self._files.get(path)
+        if file is None:
+            file = self._files[path] = File(path, self.paths[path], self._sources.facts(path))
+        self.touched |= file.bit
+        return file
+
+    def declared(self, parent: Symbol, name: str) -> list[Symbol]:
+        self.touched |= parent.file.bit
+        return parent.members.get(name) or []
+
+    def children(self, parent: Symbol) -> list[Symbol]:
+        self.touched |= parent.file.bit
+        return [symbol for namesakes in parent.members.values() for symbol in namesakes]
+
+    def tagged(self, tag: str) -> list[File]:
+        return [file for file in self._files_defining(tag) if tag in file.facts.tags]
+
+    def named(self, name: str) -> list[Symbol]:
+        """Every symbol and extension called `name`, at any depth outside functions."""
+        return [
+            symbol
+            for file in self._files_defining(name)
+            for symbol in file.symbols
+            if symbol.name == name
+            and symbol.kind not in UNLISTED_KINDS
+            and not symbol.flags & Flag.LOCAL
+        ]
+
+    def _files_defining(self, name: str) -> list[File]:
+        self.touched |= dependency(name)
+        if name not in self._defining:
+            self._defining[name] = self._sources.defining(name)
+        return [self.file(path) for path in self._defining[name]]
+
+    def in_folder(self, folder: str) -> list[str]:
+        return self._by_folder.get(folder, [])
+
+    def with_name(self, filename: str) -> list[str]:
+        return self._by_name.get(filename, [])
+
+    @cached_property
+    def folders(self) -> set[str]:
+        """Every folder that has one of the files somewhere below it; the root is ""."""
+        found = {""}
+        for folder in self._by_folder:
+            while folder not in found:
+                found.add(folder)
+                folder = folder.rpartition("/")[0]
+        return found
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        return self._grouped(lambda path: path.rpartition("/")[0])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return self._grouped(lambda path: path.rpartition("/")[2])
+
+    def _grouped(self, key: Callable[[str], str]) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for path in sorted(self.paths):
+            groups.setdefault(key(path), []).append(path)
+        return groups
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def enclosing_folders(folder: str) -> list[str]:
+    """The folder, its parent, and so on up to the root."""
+    chain = [folder]
+    while folder:
+        folder = folder.rpartition("/")[0]
+        chain.append(folder)
+    return chain

@@ -1,0 +1,153 @@
+"""What expressions evaluate to. A result is a tuple of alternatives; an empty one is "nothing"."""
+
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+from gitgraph._link.project import Symbol
+
+MAX_ALTERNATIVES = 24
+_MAX_ARGUMENT_DEPTH = 4
+
+
+class Is:
+    """Kinds of `Value`."""
+
+    #: Could be anything: a member of it is a guess.
+    UNKNOWN: Final = 0
+    #: A package, type or function from outside the project, with its dotted `name`.
+    OUTSIDE: Final = 1
+    #: An object of the outside type `name`: its members are no project symbols.
+    FOREIGN: Final = 2
+    #: The file `symbol`, or the package or namespace `name`, or both.
+    MODULE: Final = 3
+    TYPE: Final = 4
+    OBJECT: Final = 5
+    FUNCTION: Final = 6
+    #: A variable, field, property or type alias, before its value is taken.
+    HOLDER: Final = 7
+    TUPLE: Final = 8
+    #: A lambda or function type. Its first argument is the result, the rest its parameters.
+    CALLABLE: Final = 9
+    #: The named argument `name`, whose value is its one argument.
+    KEYWORD: Final = 10
+
+
+class Want:
+    """What a name is looked up as: in some languages a type, a value and a method share one."""
+
+    VALUE: Final = 0
+    CALLEE: Final = 1
+    TYPE: Final = 2
+
+
+#: The `name` of an OBJECT or TYPE that is the receiver, so that it follows the actual receiver.
+THIS: Final = "this"
+#: The `name` of a receiver whose members are looked up in its bases only.
+SUPER: Final = "super"
+
+
+class Value(NamedTuple):
+    kind: int
+    symbol: Symbol | None = None
+    #: Type arguments, as objects.
+    arguments: "tuple[Values, ...]" = ()
+    #: What a FUNCTION or HOLDER was taken from.
+    receiver: "Value | None" = None
+    name: str = ""
+
+
+Values = tuple[Value, ...]
+ANYTHING: Final[Values] = (Value(Is.UNKNOWN),)
+NOTHING: Final[Values] = ()
+
+
+def outside(name: str = "") -> Values:
+    return (Value(Is.OUTSIDE, name=name),)
+
+
+def either(groups: Iterable[Values]) -> Values:
+    """The alternatives of all the groups, each once."""
+    found: list[Value] = []
+    for group in groups:
+        found += group
+    if len(found) < 2:
+        return tuple(found)
+    distinct = tuple(dict.fromkeys(found))
+    if len(distinct) > MAX_ALTERNATIVES:
+        return tuple(dict.fromkeys(distinct[: MAX_ALTERNATIVES - 1] + ANYTHING))
+    return distinct
+
+
+def known(values: Values) -> Values:
+    return tuple([value for value in values if value.kind != Is.UNKNOWN])
+
+
+def instances(values: Values) -> Values:
+    """Objects of the given types. What is already an object stays."""
+    objects = []
+    for value in values:
+        if value.kind == Is.TYPE:
+            value = Value(Is.OBJECT, value.symbol, value.arguments, None, value.name)
+        elif value.kind == Is.OUTSIDE:
+            value = Value(Is.FOREIGN, None, value.arguments, None, value.name)
+        elif value.kind == Is.TUPLE or value.kind == Is.CALLABLE:
+            value = Value(value.kind, None, tuple([instances(item) for item in value.arguments]))
+        elif value.kind == Is.FUNCTION or value.kind == Is.MODULE:
+            value = ANYTHING[0]
+        objects.append(value)
+    return tuple(objects)
+
+
+def types(values: Values) -> Values:
+    """The types of the given objects."""
+    kinds = {Is.OBJECT: Is.TYPE, Is.FOREIGN: Is.OUTSIDE}
+    return tuple(
+        [v._replace(kind=kinds[v.kind]) if v.kind in kinds else ANYTHING[0] for v in values]
+    )
+
+
+def trimmed(values: Values, depth: int = _MAX_ARGUMENT_DEPTH) -> Values:
+    """Without type arguments past a depth, so that recursive generics stay small."""
+    for value in values:
+        if value.arguments or value.receiver:
+            break
+    else:
+        return values
+    short: list[Value] = []
+    for value in values:
+        width = 2 * depth
+        arguments = [
+            trimmed(item if len(item) <= width else item[: width - 1] + ANYTHING, depth - 1)
+            if depth
+            else ANYTHING
+            for item in value.arguments
+        ]
+        receiver = trimmed((value.receiver,), depth - 1)[0] if value.receiver and depth else None
+        short.append(Value(value.kind, value.symbol, tuple(arguments), receiver, value.name))
+    return tuple(short)
+
+
+#: Type parameters, and what they stand for.
+Bindings = dict[Symbol, Values]
+
+
+def substitute(values: Values, bindings: Bindings, this: Value | None = None) -> Values:
+    """Put bound type parameters, and the actual receiver, in their places."""
+    if not bindings and this is None:
+        return values
+    groups: list[Values] = []
+    for value in values:
+        group: Values
+        if value.symbol in bindings:
+            assert value.symbol is not None
+            group = bindings[value.symbol]
+        elif this and value.name == THIS and (value.kind == Is.OBJECT or value.kind == Is.TYPE):
+            group = instances((this._replace(name=THIS) if this.name == SUPER else this,))
+        else:
+            if value.arguments:
+                arguments = [substitute(item, bindings, this) for item in value.arguments]
+                value = value._replace(arguments=tuple(arguments))
+            groups.append((value,))
+            continue
+        groups.append(types(group) if value.kind == Is.TYPE else group)
+    return groups[0] if len(groups) == 1 else either(groups)

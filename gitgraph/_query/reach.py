@@ -1,0 +1,129 @@
+"""Linking just enough to know every edge that can lead to one symbol."""
+
+from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, MODULE_KEY, TYPE_KINDS, Flag
+from gitgraph._facts.record import ALIASED, DEFINED
+from gitgraph._link.edges import through_aliases
+from gitgraph._link.values import Want
+from gitgraph._query.context import Context, SymbolRow
+
+#: A symbol, the keys of the edges to it, whether those only lead on to the symbol asked about,
+#: and the types that such an edge's receiver must be among (None for any).
+Route = tuple[int, list[str], bool, list[int] | None]
+
+
+class Reach:
+    def __init__(self, context: Context, symbol: SymbolRow) -> None:
+        self._context = context
+        self._graph = context.graph
+        self._symbol = symbol
+        self._family = self._graph.family(symbol.file)
+
+    def routes(self) -> list[Route]:
+        linker, symbol = self._graph.symbol(self._symbol.number)
+        routes: list[Route] = [(number, self._link(number), False, None) for number in self._same()]
+        if symbol.kind in TYPE_KINDS:
+            own = [
+                c
+                for c in linker.constructors(symbol)
+                if c.kind == "constructor" and linker.owner_of(c) is symbol
+            ]
+            routes += [(constructor.number, routes[0][1], False, None) for constructor in own]
+        elif symbol.flags & Flag.CONSTRUCTOR or symbol.kind == "constructor":
+            routes += self._constructions()
+        elif symbol.kind in FUNCTION_KINDS and linker.owner_of(symbol):
+            routes += self._dispatches()
+        return routes
+
+    def _same(self) -> list[int]:
+        """The symbol and, for a setter or a prototype, the definition that edges lead to."""
+        asked = self._symbol
+        if not asked.flags & Flag.SECONDARY:
+            return [asked.number]
+        linker, symbol = self._graph.symbol(asked.number)
+        return list(dict.fromkeys([asked.number, *[s.number for s in linker.primary(symbol)]]))
+
+    def _link(self, number: int) -> list[str]:
+        """Link all uses of a symbol, and give the names that it goes by."""
+        linker, symbol = self._graph.symbol(number)
+        keys = linker.spellings(symbol) if symbol.index else [MODULE_KEY]
+        wanted = {number}
+        if symbol.kind == "constructor" and (owner := linker.owner_of(symbol)):
+            keys += linker.spellings(owner)
+            wanted.add(owner.number)
+        keys = list(dict.fromkeys(keys))
+        for key in keys:
+            for file in self._graph.files_with(ALIASED, key):
+                if self._graph.family(file) == self._family:
+                    keys += [name for name in self._aliases(file, key, wanted) if name not in keys]
+        self._graph.link_names(keys, self._family)
+        return keys
+
+    def _aliases(self, number: int, key: str, wanted: set[int]) -> set[str]:
+        linker = self._graph.linker(number)
+        linker.begin()
+        file = linker.project.file(self._graph.paths[number])
+        names = set()
+        for alias in file.symbols:
+            if key in file.facts.aliased_keys(alias.definition):
+                for want in (Want.VALUE, Want.CALLEE, Want.TYPE):
+                    values = through_aliases(linker, linker.meaning([alias], want), want)
+                    if any(value.symbol and value.symbol.number in wanted for value in values):
+                        names.add(alias.name)
+                        break
+        return names
+
+    def _constructions(self) -> list[Route]:
+        """Creating an object of the class, or of a subclass that inherits this constructor."""
+        linker, constructor = self._graph.symbol(self._symbol.number)
+        owner = linker.owner_of(constructor)
+        routes: list[Route] = []
+        classes = [owner.number] if owner else []
+        for number in classes:
+            linker, created = self._graph.symbol(number)
+            if self._symbol.number not in [c.number for c in linker.constructors(created)]:
+                continue
+            keys = self._link(number)
+            routes.append((number, keys, number != classes[0], None))
+            for key in keys if linker.INHERITS_CONSTRUCTORS else ():
+                query = """SELECT source FROM edges
+                           WHERE key = ? AND target = ? AND kind = 'inherits' ORDER BY source"""
+                classes += [
+                    row[0]
+                    for row in self._context.db.execute(query, (key, number))
+                    if row[0] not in classes
+                ]
+        return routes
+
+    def _dispatches(self) -> list[Route]:
+        """Calls of what the method overrides, on receivers that can be of its class."""
+        key, db = self._symbol.key, self._context.db
+        if len(self._graph.files_with(DEFINED, key)) < 2 and len(self._context.named(key)) < 2:
+            return []
+        self._graph.link_names([key], self._family, DEFINED)
+        self._graph.link_names([MIXED_KEY], self._family, DEFINED)
+        linker, method = self._graph.symbol(self._symbol.number)
+        owner = linker.owner_of(method)
+        classes = [owner.number] if owner else []
+        methods = [method.number]
+        query = """SELECT target, receiver FROM edges
+                   WHERE key IN (?, ?) AND source = ? AND kind = 'overrides'"""
+        for number in methods:
+            for target, mixer in sorted(db.execute(query, (key, MIXED_KEY, number))):
+                classes += [mixer] if mixer and number == methods[0] else []
+                methods += [target] if target not in methods else []
+        receivers = set(classes)
+        for number in classes:
+            linker, symbol = self._graph.symbol(number)
+            receivers.update(
+                [value.symbol.number for value in linker.ancestors(symbol) if value.symbol]
+            )
+        routes: list[Route] = []
+        for number in methods[1:]:
+            linker, base = self._graph.symbol(number)
+            declarer = linker.owner_of(base)
+            # A type can satisfy an interface without naming it; then any receiver will do.
+            nominal = declarer is not None and declarer.number in receivers
+            routes.append(
+                (number, self._link(number), True, sorted(receivers) if nominal else None)
+            )
+        return routes

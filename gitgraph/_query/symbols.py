@@ -1,0 +1,170 @@
+"""From what a user typed to the symbols that it means."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+
+from gitgraph._errors import UsageError
+from gitgraph._facts.model import FILE_NAME, Flag
+from gitgraph._git.repository import decode_path, encode_path
+from gitgraph._query.context import Context, SymbolRow
+from gitgraph._query.paging import Page, answer
+from gitgraph._results import Answer, Result
+
+_SUGGESTIONS = 5
+
+
+def _file_number(context: Context, path: str) -> int | None:
+    """A path is tried from the root, as ids have it, and then from the current folder."""
+    repository = context.view.repository
+    spellings = [path, posixpath.normpath(repository.prefix + path.replace("\\", "/"))]
+    if path.startswith("./"):
+        spellings.reverse()
+    if repository.root:
+        spellings.append(
+            path.replace("\\", "/").removeprefix(repository.root.replace("\\", "/") + "/")
+        )
+    query = "SELECT id FROM files WHERE path = ? AND (note = '' OR note LIKE 'partly%')"
+    for spelling in spellings:
+        if row := context.db.execute(query, (encode_path(spelling),)).fetchone():
+            return int(row[0])
+    return None
+
+
+def _plain(qualified: str) -> str:
+    name, mark, number = qualified.rpartition("#")
+    return name if mark and number.isdecimal() else qualified
+
+
+def _has_tail(dotted: str, tail: str) -> bool:
+    return dotted == tail or dotted.endswith("." + tail)
+
+
+def _at_line(symbols: list[SymbolRow], line: int) -> list[SymbolRow]:
+    if named := [s for s in symbols if s.line == line and s.name != FILE_NAME]:
+        return named
+    around = [s for s in symbols if s.start_line <= line <= s.end_line]
+    return sorted(around, key=lambda s: (s.end_line - s.start_line, -s.number))[:1]
+
+
+def _in_file(context: Context, text: str) -> list[SymbolRow] | None:
+    """None if the text names no file."""
+    path, _, line = text.rpartition(":")
+    if (
+        line.isascii()
+        and line.isdecimal()
+        and len(line) < 10
+        and (file := _file_number(context, path))
+    ):
+        return _at_line(context.symbols_of(file), int(line))
+    at = -1
+    while (at := text.find("::", at + 1)) > 0:
+        if file := _file_number(context, text[:at]):
+            symbols, name = context.symbols_of(file), text[at + 2 :]
+            exact = [symbol for symbol in symbols if symbol.qualified == name]
+            return exact or [
+                s for s in symbols if _has_tail(_plain(s.qualified), name.replace("::", "."))
+            ]
+    return None
+
+
+def matches(context: Context, text: str) -> list[SymbolRow]:
+    if not isinstance(text, str) or not text.strip():
+        raise UsageError("the symbol is empty; give a name, an id or path:line")
+    text = text.strip()
+    try:
+        encode_path(text)
+    except UnicodeEncodeError:
+        return []
+    found = _in_file(context, text)
+    if found is None:
+        found = _by_name(context, text.encode(errors="replace").decode().removesuffix("()"))
+    return sorted(found, key=lambda symbol: (symbol.path, symbol.line, symbol.number))
+
+
+def _by_name(context: Context, text: str) -> list[SymbolRow]:
+    if whole := context.named(text):
+        return whole
+    dotted = text.replace("::", ".")
+    plain = _plain(dotted)
+    name = plain.rpartition(".")[2]
+    caseless = [s for s in context.named(name.lower()) if s.flags & Flag.CASELESS]
+    found = [s for s in caseless if _has_tail(_plain(s.qualified).lower(), plain.lower())]
+    for symbol in context.named(name):
+        module = symbol.path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
+        qualified = symbol.qualified if plain != dotted else _plain(symbol.qualified)
+        if _has_tail(f"{module}.{qualified}", dotted) and symbol not in found:
+            found.append(symbol)
+    return found
+
+
+def _suggestions(context: Context, text: str) -> list[str]:
+    import difflib
+
+    name = _plain(text.encode(errors="replace").decode()).replace(":", ".").rpartition(".")[2][:200]
+    close = [name]
+    if not context.named(name):
+        names = sorted(context.graph.defined_names())
+        lowered = name.lower()
+        near = [n for n in names if abs(len(n) - len(name)) <= 2 + len(name) // 3]
+        close = [n for n in near if n.lower() == lowered]
+        close += difflib.get_close_matches(name, near, _SUGGESTIONS, 0.7)
+        close += sorted([n for n in names if len(name) > 2 and lowered in n.lower()], key=len)
+    ids: dict[str, None] = {}
+    for candidate in list(dict.fromkeys(close))[: 2 * _SUGGESTIONS]:
+        symbols = sorted(
+            context.named(candidate), key=lambda s: (not text.startswith(s.path), s.path, s.line)
+        )
+        ids.update(
+            {symbol.id: None for symbol in symbols[: _SUGGESTIONS if candidate == name else 2]}
+        )
+    return list(ids)[:_SUGGESTIONS]
+
+
+def _definitions(context: Context) -> Callable[[Sequence[SymbolRow]], list[Result]]:
+    def describe(symbols: Sequence[SymbolRow]) -> list[Result]:
+        context.load_sources([symbol.file for symbol in symbols])
+        return [symbol.result(text=context.text(symbol.file, symbol.line)) for symbol in symbols]
+
+    return describe
+
+
+def _not_found(context: Context, text: str, page: Page) -> Answer:
+    skipped = context.db.execute("SELECT path, note FROM files WHERE note != ''")
+    notes = [
+        f"{decode_path(p)} is skipped: {why}"
+        for p, why in skipped
+        if text.startswith(decode_path(p) + ":")
+    ]
+    suggestions = _suggestions(context, text)
+    return answer(
+        context,
+        page._replace(cursor=None),
+        [],
+        _definitions(context),
+        "not_found",
+        suggestions=suggestions,
+        notes=notes,
+    )
+
+
+def find(context: Context, text: str, page: Page) -> Answer:
+    symbols = matches(context, text)
+    return (
+        answer(context, page, symbols, _definitions(context))
+        if symbols
+        else _not_found(context, text, page)
+    )
+
+
+def about(
+    context: Context, text: str, page: Page, question: Callable[[Context, SymbolRow, Page], Answer]
+) -> Answer:
+    """Ask `question` about the one symbol that `text` means, or say why there is not one."""
+    symbols = matches(context, text)
+    if not symbols:
+        return _not_found(context, text, page)
+    # A prototype or an overload signature is not a second candidate beside its definition.
+    symbols = [symbol for symbol in symbols if not symbol.flags & Flag.SECONDARY] or symbols
+    if len(symbols) > 1:
+        return answer(context, page, symbols, _definitions(context), "ambiguous")
+    return question(context, symbols[0], page)

@@ -1,0 +1,1 @@
+"""The committed files: their format, and the commands that write them."""

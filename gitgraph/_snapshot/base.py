@@ -1,0 +1,150 @@
+"""A base: a directory, an index from names to records, and blocks of records.
+
+Each of those is a frame of its own, so a question decodes only what can mention its name.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+
+import msgpack
+
+from gitgraph._errors import DamagedError
+from gitgraph._facts.record import Content, Record, terms, unpack
+from gitgraph._snapshot.directory import checked, pack_entries, unpack_contents, unpack_entries
+from gitgraph._snapshot.envelope import BASE, HEADER_BYTES, Header, compress, decompress, seal
+
+BASE_PATH = ".codegraph/graph.zst"
+_BLOCK_BYTES = 64 << 10
+#: Compressed records in one file. With its index, it stays below the 50 MB at which hosts warn.
+PART_BYTES = 28 << 20
+_PART_RECORDS = 100_000
+_SHARD_BUCKETS = 2048
+_CACHED_FRAMES = 256
+_LEVEL = 12
+
+
+def part_path(number: int) -> str:
+    return BASE_PATH if number == 1 else f".codegraph/graph-{number}.zst"
+
+
+class _Part:
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self.counts: list[int] = []
+        self.blocks: list[bytes] = []
+        self.postings: dict[int, list[int]] = {}
+        self.bytes = 0
+        self._open: list[bytes] = []
+        self._open_bytes = 0
+
+    def add(self, record: Record) -> None:
+        slot = len(self.records)
+        for term in terms(record.content):
+            self.postings.setdefault(term, []).append(slot)
+        self.records.append(record._replace(content=Content()))
+        self._open += record.content
+        self._open_bytes += record.content.size
+        if self._open_bytes >= _BLOCK_BYTES:
+            self._close_block()
+
+    def _close_block(self) -> None:
+        if self._open:
+            self.counts.append(len(self._open) // 3)
+            self.blocks.append(compress(msgpack.packb(self._open), _LEVEL))
+            self.bytes += len(self.blocks[-1])
+            self._open, self._open_bytes = [], 0
+
+    def finish(self) -> bytes:
+        self._close_block()
+        # Four buckets for each name, so that a rare name seldom shares one with a common name.
+        shard_count = 1 + 4 * len(self.postings) // _SHARD_BUCKETS
+        buckets: dict[int, list[int]] = {}
+        for term, slots in self.postings.items():
+            buckets.setdefault(term % (shard_count * _SHARD_BUCKETS), []).extend(slots)
+        shards = []
+        for first in range(0, shard_count * _SHARD_BUCKETS, _SHARD_BUCKETS):
+            lists = [sorted(set(buckets.get(first + i, ()))) for i in range(_SHARD_BUCKETS)]
+            steps = [
+                b - a for slots in lists if slots for a, b in zip([0, *slots], slots, strict=False)
+            ]
+            shards.append(compress(msgpack.packb([list(map(len, lists)), steps]), _LEVEL))
+        frames = [*self.blocks, *shards]
+        directory = [*pack_entries(self.records), self.counts, list(map(len, frames))]
+        return seal(BASE, [compress(msgpack.packb(directory), _LEVEL), *frames])
+
+
+def encode_base(records: Iterable[Record], part_bytes: int | None = PART_BYTES) -> Iterator[bytes]:
+    """The files of a base, with the records in the order given."""
+    part = _Part()
+    for record in records:
+        if part_bytes and (part.bytes >= part_bytes or len(part.records) >= _PART_RECORDS):
+            yield part.finish()
+            part = _Part()
+        part.add(record)
+    yield part.finish()
+
+
+class Base:
+    """Reads a base through `read_frame`, which gives the frame with that number after the
+    directory."""
+
+    def __init__(self, directory: bytes, read_frame: Callable[[int], bytes]) -> None:
+        fields = unpack(decompress(directory), arrays=5)
+        if type(fields) is not list or len(fields) != 5:
+            raise DamagedError("its directory is malformed")
+        self._keys = fields[:3]
+        self._counts, self.sizes = checked(fields[3], int), checked(fields[4], int)
+        self._starts = list(accumulate(self._counts, initial=0))
+        self._shard_count = len(self.sizes) - len(self._counts)
+        sound = self._shard_count > 0 and min(self._counts + self.sizes) > 0
+        if not sound or self._starts[-1] != len(checked(fields[1], int)):
+            raise DamagedError("its directory is malformed")
+        self._read_frame = read_frame
+        self._blocks: dict[int, list[Content]] = {}
+        self._shards: dict[int, tuple[list[int], list[int]]] = {}
+
+    @classmethod
+    def from_bytes(cls, data: bytes, header: Header) -> "Base":
+        end = HEADER_BYTES + header.directory_bytes
+        base = cls(data[HEADER_BYTES:end], lambda number: data[starts[number] : starts[number + 1]])
+        starts = list(accumulate(base.sizes, initial=end))
+        if starts[-1] != len(data):
+            raise DamagedError("it is cut short")
+        return base
+
+    @property
+    def entries(self) -> list[tuple[tuple[str, str], str]]:
+        return unpack_entries(*self._keys)
+
+    def frames(self) -> Iterator[bytes]:
+        return map(self._read_frame, range(len(self.sizes)))
+
+    def content(self, slot: int) -> Content:
+        number = bisect_right(self._starts, slot) - 1
+        if number not in self._blocks:
+            if len(self._blocks) >= _CACHED_FRAMES:
+                self._blocks.clear()
+            parts = unpack(decompress(self._read_frame(number)), arrays=1)
+            self._blocks[number] = unpack_contents(parts, self._counts[number])
+        return self._blocks[number][slot - self._starts[number]]
+
+    def records(self) -> Iterator[Record]:
+        for slot, (key, note) in enumerate(self.entries):
+            yield Record(key, note, self.content(slot))
+            if len(self._blocks) > 1:
+                del self._blocks[next(iter(self._blocks))]
+
+    def slots(self, term: int) -> list[int]:
+        """The records that have the term, and a few that only share its bucket."""
+        number, bucket = divmod(term % (self._shard_count * _SHARD_BUCKETS), _SHARD_BUCKETS)
+        if number not in self._shards:
+            shard = unpack(decompress(self._read_frame(len(self._counts) + number)), arrays=3)
+            counts, steps = checked(shard, list, 2)
+            ends = list(accumulate(checked(counts, int, _SHARD_BUCKETS), initial=0))
+            if ends[-1] != len(checked(steps, int)):
+                raise DamagedError("its index of names is malformed")
+            self._shards[number] = (ends, steps)
+        ends, steps = self._shards[number]
+        slots = accumulate(steps[ends[bucket] : ends[bucket + 1]])
+        return [slot for slot in slots if 0 <= slot < self._starts[-1]]

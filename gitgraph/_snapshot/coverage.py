@@ -1,0 +1,41 @@
+"""Which sources a snapshot has records for."""
+
+from gitgraph._errors import DamagedError
+from gitgraph._facts.record import Key
+from gitgraph._git.repository import Repository
+from gitgraph._snapshot.directory import Entries
+from gitgraph._snapshot.extraction import failed_key
+from gitgraph._snapshot.inventory import Inventory
+from gitgraph._snapshot.reading import read_keys
+
+
+class Coverage:
+    def __init__(self, inventory: Inventory, keys: dict[str, Entries | DamagedError]) -> None:
+        self.inventory = inventory
+        #: The note of each record, which is mostly empty.
+        self.notes: dict[Key, str] = {}
+        #: The keys of each snapshot file that can be read.
+        self.keys: dict[str, list[Key]] = {}
+        self.unreadable: dict[str, DamagedError] = {}
+        for path, blob in inventory.packs.items():
+            entries = keys[blob]
+            if isinstance(entries, DamagedError):
+                self.unreadable[path] = entries
+            else:
+                self.notes.update(entries)
+                self.keys[path] = [key for key, _ in entries]
+
+    @classmethod
+    def read(
+        cls, repository: Repository, inventory: Inventory, *, whole: bool = False
+    ) -> "Coverage":
+        """With `whole`, even a large base has its checksum checked."""
+        return cls(inventory, read_keys(repository, inventory.packs.values(), whole=whole))
+
+    def note(self, key: Key) -> str | None:
+        """None if there is no record."""
+        note = self.notes.get(key)
+        return self.notes.get(failed_key(key)) if note is None else note
+
+    def missing(self) -> list[str]:
+        return [path for path, key in self.inventory.sources.items() if self.note(key) is None]

@@ -1,0 +1,73 @@
+"""A delta: one frame of records, arranged so that git never takes one for a rename of another.
+
+If it did, a branch that adds a delta would conflict with one that folded a similar delta away.
+So a salt, taken from the content, orders the records and each record's names.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import msgpack
+import xxhash
+
+from gitgraph._errors import DamagedError
+from gitgraph._facts.record import Content, Record, unpack
+from gitgraph._snapshot.directory import pack_entries, unpack_contents, unpack_entries
+from gitgraph._snapshot.envelope import DELTA, HEADER_BYTES, compress, decompress, seal
+
+DELTA_FOLDER = ".codegraph/delta"
+_MAX_RAW_BYTES = 16 << 20
+_MAX_NAMES = 2_000_000
+_LEVEL = 15
+
+
+def _shuffled(count: int, salt: int) -> list[int]:
+    digest = xxhash.xxh32_intdigest
+    return sorted(range(count), key=lambda index: digest(index.to_bytes(4, "little"), salt))
+
+
+def _encode(records: list[Record]) -> bytes:
+    hasher = xxhash.xxh32()
+    for record in records:
+        hasher.update(" ".join(record.key).encode())
+    salt = hasher.intdigest()
+    records = [records[index] for index in _shuffled(len(records), salt)]
+    parts = []
+    for names, roles, body in [record.content for record in records]:
+        listed, order = names.split(b"\0"), _shuffled(len(roles), salt)
+        parts += [b"\0".join([listed[i] for i in order]), bytes([roles[i] for i in order]), body]
+    return seal(DELTA, [compress(msgpack.packb([salt, *pack_entries(records), parts]), _LEVEL)])
+
+
+def encode_deltas(records: Iterable[Record]) -> Iterator[tuple[str, bytes]]:
+    """The path and bytes of the delta that holds `records`; of several, if they are too many."""
+    batches: list[list[Record]] = []
+    room = 0
+    for record in sorted(records):
+        size = record.content.size + 64
+        if size > room:
+            batches.append([])
+            room = _MAX_RAW_BYTES
+        batches[-1].append(record)
+        room -= size
+    for data in map(_encode, batches):
+        yield f"{DELTA_FOLDER}/{xxhash.xxh3_64_hexdigest(data)}.zst", data
+
+
+class Delta:
+    def __init__(self, data: bytes) -> None:
+        fields = unpack(decompress(data[HEADER_BYTES:]), arrays=4)
+        if type(fields) is not list or len(fields) != 5 or type(fields[0]) is not int:
+            raise DamagedError("its data is malformed")
+        self._salt = fields[0] & 0xFFFFFFFF
+        self.entries = unpack_entries(*fields[1:4])
+        self._contents = unpack_contents(fields[4], len(self.entries))
+        if sum([len(content.roles) for content in self._contents]) > _MAX_NAMES:
+            raise DamagedError("it holds too many names")
+
+    def records(self) -> Iterator[Record]:
+        for (key, note), (names, roles, body) in zip(self.entries, self._contents, strict=True):
+            order = _shuffled(len(roles), self._salt)
+            places = sorted(range(len(order)), key=order.__getitem__)
+            listed = names.split(b"\0")
+            restored = b"\0".join([listed[i] for i in places]), bytes([roles[i] for i in places])
+            yield Record(key, note, Content(*restored, body))

@@ -1,0 +1,68 @@
+"""Records for blobs that have none."""
+
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import nullcontext
+
+from gitgraph._extract.pool import Job, Pool
+from gitgraph._facts.record import FAILED, Content, Key, Record
+from gitgraph._git.objects import blob_sizes, read_blobs
+from gitgraph._git.repository import Repository
+from gitgraph._reporter import Reporter
+from gitgraph._settings import Settings
+from gitgraph._snapshot.inventory import too_large
+
+
+def failed_key(key: Key) -> Key:
+    return key[0], key[1] + FAILED
+
+
+class Extraction:
+    """Iterate over it for the records. `unsaved` holds contents that git has no blob for."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        keys: Collection[Key],
+        settings: Settings,
+        unsaved: Mapping[str, bytes] | None = None,
+    ) -> None:
+        self._repository = repository
+        self._settings = settings
+        self._unsaved = unsaved or {}
+        sizes = blob_sizes(repository, {blob for blob, _ in keys if blob not in self._unsaved})
+        sizes.update({blob: len(data) for blob, data in self._unsaved.items()})
+        #: Why a blob gets no record. It is a matter of settings or of this clone, not of the blob.
+        self.refused: dict[Key, str] = {}
+        self.keys: list[Key] = []
+        for key in dict.fromkeys(keys):
+            if key[0] not in sizes:
+                self.refused[key] = "git cannot produce its content"
+            elif sizes[key[0]] > settings.max_file_bytes:
+                self.refused[key] = too_large(settings)
+            else:
+                self.keys.append(key)
+
+    def _jobs(self, deadline: float | None) -> Iterator[Job]:
+        tags: dict[str, list[str]] = {}
+        for blob, tag in self.keys:
+            tags.setdefault(blob, []).append(tag)
+        unsaved = [(blob, self._unsaved[blob]) for blob in tags if blob in self._unsaved]
+        stored = read_blobs(self._repository, [blob for blob in tags if blob not in self._unsaved])
+        for source in (unsaved, stored):
+            for blob, data in source:
+                if deadline is not None and time.monotonic() > deadline:
+                    return
+                yield from [(blob, tag, data) for tag in tags[blob]]
+
+    def records(
+        self, reporter: Reporter, pool: Pool | None = None, deadline: float | None = None
+    ) -> Iterator[Record]:
+        """In any order. No file is begun after `deadline`."""
+        total = len(self.keys)
+        with nullcontext(pool) if pool else Pool() as workers:
+            outcomes = workers.run(self._jobs(deadline), total, self._settings.parse_seconds)
+            for done, (blob, tag, parsed, note, parts) in enumerate(outcomes, 1):
+                reporter.progress("Parsing", done, total)
+                key = (blob, tag)
+                yield Record(key if parsed else failed_key(key), note, Content(*parts))

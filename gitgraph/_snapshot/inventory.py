@@ -1,0 +1,96 @@
+"""Sorting the files of a tree or an index into sources and snapshot files."""
+
+from gitgraph._errors import SettingsError
+from gitgraph._git.listing import SUBMODULE, SYMLINK, Listing
+from gitgraph._git.objects import blob_sizes, read_blobs
+from gitgraph._git.repository import Repository
+from gitgraph._languages import Detector
+from gitgraph._settings import MAX_SETTINGS_BYTES, SETTINGS_PATH, Settings, parse_settings
+from gitgraph._snapshot.patterns import Patterns
+
+FOLDER = ".codegraph"
+
+
+def is_base(path: str) -> bool:
+    number = path.removeprefix(FOLDER + "/graph").removesuffix(".zst")
+    named = path.startswith(FOLDER + "/graph") and path.endswith(".zst")
+    return named and (not number or (number[0] == "-" and number[1:].isdecimal()))
+
+
+def is_delta(path: str) -> bool:
+    name = path.removeprefix(FOLDER + "/delta/")
+    hexadecimal = len(name) == 20 and not name[:16].strip("0123456789abcdef")
+    return name != path and hexadecimal and name.endswith(".zst")
+
+
+def stored_settings(repository: Repository, listing: Listing) -> Settings:
+    mode, blob = listing.get(SETTINGS_PATH, ("", ""))
+    if not mode:
+        return Settings()
+    if (
+        mode in (SYMLINK, SUBMODULE)
+        or blob_sizes(repository, [blob]).get(blob, 0) > MAX_SETTINGS_BYTES
+    ):
+        raise SettingsError(f"{SETTINGS_PATH} is not a text file of at most 256 KB")
+    return parse_settings(b"".join([data for _, data in read_blobs(repository, [blob])]))
+
+
+class Selector:
+    """Which paths are sources, and of which language."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._detector = Detector(dict(settings.suffixes))
+        self._include = Patterns(settings.include) if settings.include else None
+        self._exclude = Patterns(settings.exclude) if settings.exclude else None
+
+    def wants(self, path: str) -> bool:
+        if self._include and not self._include.match(path):
+            return False
+        return not (self._exclude and self._exclude.match(path))
+
+    def tag(self, path: str) -> str | None:
+        tag = self._detector.tag(path)
+        return tag if tag and not path.startswith(FOLDER + "/") and self.wants(path) else None
+
+
+class Inventory:
+    """Other tools' files in `.codegraph/` are in none of these."""
+
+    def __init__(self, listing: Listing, settings: Settings) -> None:
+        self.listing = listing
+        self.settings = settings
+        #: The key that each source file's record has.
+        self.sources: dict[str, tuple[str, str]] = {}
+        #: Why a path that could hold source is not followed.
+        self.skipped: dict[str, str] = {}
+        #: The blob of each snapshot file.
+        self.bases: dict[str, str] = {}
+        self.deltas: dict[str, str] = {}
+        selector = Selector(settings)
+        for path, (mode, blob) in listing.items():
+            if mode == SUBMODULE:
+                if selector.wants(path + "/x"):
+                    self.skipped[path] = "a submodule, which has a graph of its own"
+            elif tag := selector.tag(path):
+                if mode == SYMLINK:
+                    self.skipped[path] = "a symbolic link"
+                else:
+                    self.sources[path] = (blob, tag)
+            elif path.startswith(FOLDER) and mode != SYMLINK:
+                if is_delta(path):
+                    self.deltas[path] = blob
+                elif is_base(path):
+                    self.bases[path] = blob
+
+    @classmethod
+    def stored(cls, repository: Repository, listing: Listing) -> "Inventory":
+        """With the settings that are among the files."""
+        return cls(listing, stored_settings(repository, listing))
+
+    @property
+    def packs(self) -> dict[str, str]:
+        return {**self.bases, **self.deltas}
+
+
+def too_large(settings: Settings) -> str:
+    return f"larger than {settings.max_file_bytes:,} bytes (limits.max_file_bytes)"

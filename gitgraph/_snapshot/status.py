@@ -1,0 +1,45 @@
+"""Whether the snapshot in HEAD covers HEAD."""
+
+from gitgraph._facts.record import PARTLY
+from gitgraph._git.listing import list_tree
+from gitgraph._git.objects import blob_sizes
+from gitgraph._git.repository import Repository
+from gitgraph._results import Skipped, Status
+from gitgraph._snapshot.coverage import Coverage
+from gitgraph._snapshot.extraction import Extraction
+from gitgraph._snapshot.inventory import Inventory
+
+
+def skipped_files(coverage: Coverage, extraction: Extraction) -> list[Skipped]:
+    reasons = dict(coverage.inventory.skipped)
+    for path, key in coverage.inventory.sources.items():
+        if reason := coverage.note(key) or extraction.refused.get(key):
+            reasons[path] = reason
+    return [
+        Skipped(path=path, reason=reason, partial=reason.startswith(PARTLY))
+        for path, reason in sorted(reasons.items())
+    ]
+
+
+def count_files(inventory: Inventory, skipped: list[Skipped]) -> int:
+    left_out = {entry.path for entry in skipped if not entry.partial}
+    return len(inventory.sources.keys() - left_out)
+
+
+def status(repository: Repository) -> Status:
+    inventory = Inventory.stored(repository, list_tree(repository, repository.tree_of("HEAD")))
+    coverage = Coverage.read(repository, inventory, whole=True)
+    lacking = coverage.missing()
+    extraction = Extraction(repository, [inventory.sources[p] for p in lacking], inventory.settings)
+    missing = sorted(p for p in lacking if inventory.sources[p] not in extraction.refused)
+    skipped = skipped_files(coverage, extraction)
+    return Status(
+        fresh=bool(inventory.bases) and not missing,
+        files=count_files(inventory, skipped),
+        missing=missing,
+        skipped=skipped,
+        adopted=bool(inventory.bases),
+        deltas=len(inventory.deltas),
+        bytes=sum(blob_sizes(repository, inventory.packs.values()).values()),
+        damaged=[Skipped(path=p, reason=str(e)) for p, e in sorted(coverage.unreadable.items())],
+    )

@@ -1,0 +1,133 @@
+"""`update` and `compact`: they stage snapshot files for a commit of their own."""
+
+from collections.abc import Collection, Iterable
+
+from gitgraph._errors import DamagedError, GitgraphError
+from gitgraph._facts.record import FAILED, Key, Record
+from gitgraph._git.listing import list_index, staged_changes
+from gitgraph._git.objects import blob_id
+from gitgraph._git.repository import Repository
+from gitgraph._reporter import Reporter
+from gitgraph._results import SnapshotReport
+from gitgraph._shipped_files import shipped_text
+from gitgraph._snapshot.base import encode_base, part_path
+from gitgraph._snapshot.coverage import Coverage
+from gitgraph._snapshot.delta import encode_deltas
+from gitgraph._snapshot.envelope import NewerFormatError
+from gitgraph._snapshot.extraction import Extraction, failed_key
+from gitgraph._snapshot.inventory import FOLDER, Inventory
+from gitgraph._snapshot.reading import read_packs
+from gitgraph._snapshot.staging import check_folders, stage
+from gitgraph._snapshot.status import count_files, skipped_files
+
+ATTRIBUTES_PATH = FOLDER + "/.gitattributes"
+
+
+class Upkeep:
+    """One run over the staged tree."""
+
+    def __init__(self, repository: Repository, reporter: Reporter) -> None:
+        self._repository = repository
+        self._reporter = reporter
+        listing = list_index(repository)
+        check_folders(repository, listing)
+        unmerged = [path for path, change in staged_changes(repository).items() if change == "U"]
+        if conflicts := [path for path in unmerged if not path.startswith(FOLDER + "/")]:
+            raise GitgraphError(f"{conflicts[0]} has a merge conflict; resolve and stage it first")
+        self._unmerged = unmerged
+        self.inventory = Inventory.stored(repository, listing)
+        self._coverage = Coverage.read(repository, self.inventory, whole=True)
+        self._live_blobs = {blob for blob, _ in self.inventory.sources.values()}
+        self._parsed = 0
+
+    def update(self) -> SnapshotReport:
+        if not self.inventory.bases:
+            raise GitgraphError("this branch has no snapshot; run `git graph init` first")
+        damaged = self._damaged()
+        if self._unmerged or any(path in self.inventory.bases for path in damaged):
+            return self.compact()
+        extraction, records = self._extract(self._coverage.notes.keys())
+        fresh = [record for record in records if record.key not in self._coverage.notes]
+        return self._finish(dict(encode_deltas(fresh)), damaged, extraction, fresh)
+
+    def compact(self) -> SnapshotReport:
+        for path, error in self._coverage.unreadable.items():
+            if isinstance(error, NewerFormatError):
+                raise GitgraphError(
+                    f"cannot rewrite the base without {path}: {error}; upgrade first"
+                )
+        old = list(self._live_records(self.inventory.packs))
+        records = {record.key: record for record in old}
+        extraction, fresh = self._extract(records.keys())
+        records.update({record.key: record for record in fresh})
+        for key in [key for key in records if failed_key(key) in records]:
+            del records[failed_key(key)]
+        # In path order, since the files of one folder are compressed and asked about together.
+        places = {
+            key[0]: path for path, key in sorted(self.inventory.sources.items(), reverse=True)
+        }
+        ordered = sorted(records.values(), key=lambda record: (places[record.key[0]], record.key))
+        stored = [key for path in self.inventory.bases for key in self._coverage.keys.get(path, ())]
+        intact = not self._unmerged and self._coverage.unreadable.keys().isdisjoint(
+            self.inventory.bases
+        )
+        if (
+            self.inventory.bases
+            and intact
+            and sorted(stored) == sorted(records)
+            and not self._mended(fresh)
+        ):
+            # Another zstd would give other bytes for the same content.
+            return self._finish({}, self.inventory.deltas, extraction, fresh)
+        parts = {part_path(number): data for number, data in enumerate(encode_base(ordered), 1)}
+        return self._finish(parts, self.inventory.packs.keys() - parts.keys(), extraction, fresh)
+
+    def _mended(self, fresh: list[Record]) -> bool:
+        return any(r.key in self._coverage.notes and not r.key[1].endswith(FAILED) for r in fresh)
+
+    def _damaged(self) -> list[str]:
+        unreadable = self._coverage.unreadable.items()
+        return [path for path, error in unreadable if not isinstance(error, NewerFormatError)]
+
+    def _live_records(self, packs: dict[str, str]) -> Iterable[Record]:
+        """Those of other releases' extractors too: a teammate may depend on them."""
+        for _, _, pack in read_packs(self._repository, packs.values()):
+            try:
+                if not isinstance(pack, DamagedError):
+                    yield from (r for r in pack.records() if r.key[0] in self._live_blobs)
+            except DamagedError:
+                continue  # what it should have held is extracted again
+
+    def _extract(self, present: Collection[Key]) -> tuple[Extraction, list[Record]]:
+        lacking = [key for key in self.inventory.sources.values() if key not in present]
+        extraction = Extraction(self._repository, lacking, self.inventory.settings)
+        self._parsed = len(extraction.keys)
+        return extraction, list(extraction.records(self._reporter))
+
+    def _finish(
+        self,
+        added: dict[str, bytes],
+        removed: Collection[str],
+        extraction: Extraction,
+        fresh: list[Record],
+    ) -> SnapshotReport:
+        listing = self.inventory.listing
+        if ATTRIBUTES_PATH not in listing:
+            added[ATTRIBUTES_PATH] = shipped_text("merge_driver/attributes").encode()
+        removed = sorted(set(removed) - added.keys())
+        added = {
+            path: data
+            for path, data in added.items()
+            if path in self._unmerged
+            or listing.get(path, ("", ""))[1] != blob_id(self._repository, data)
+        }
+        stage(self._repository, added, removed)
+        self._coverage.notes.update({record.key: record.note for record in fresh})
+        skipped = skipped_files(self._coverage, extraction)
+        return SnapshotReport(
+            files=count_files(self.inventory, skipped),
+            parsed=self._parsed,
+            staged=sorted(added),
+            removed=removed,
+            skipped=skipped,
+        )
