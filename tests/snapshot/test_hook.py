@@ -1,0 +1,99 @@
+import os
+
+import zstandard
+
+SECOND = "from lib import helper\n\n\ndef second():\n    helper()\n"
+
+
+def changed_in_head(repo):
+    return repo.git("show", "--name-status", "--format=").splitlines()
+
+
+def test_a_commit_gains_one_delta_and_leaves_a_clean_tree(adopted):
+    done = adopted.commit({"second.py": SECOND, "lib.py": "def helper():\n    return 2\n"})
+    (delta,) = adopted.deltas()
+    assert changed_in_head(adopted) == [f"A\t{delta}", "M\tlib.py", "A\tsecond.py"]
+    assert (adopted.dirt(), done.stderr) == ("", "")
+    assert adopted.graph.status().fresh
+
+
+def test_a_clone_answers_without_parsing(adopted, tmp_path):
+    adopted.commit({"second.py": SECOND})
+    answer = adopted.clone(tmp_path / "clone").graph.callers("helper")
+    assert [result.id for result in answer] == ["app.py::main", "second.py::second"]
+    assert answer.parsed == 0
+
+
+def test_renames_deletions_reverts_and_prose_need_no_delta(adopted):
+    original = (adopted.path / "lib.py").read_bytes()
+    adopted.commit({"lib.py": "def helper(): ...\n"})
+    before = adopted.deltas()
+    adopted.git("mv", "app.py", "cli.py")
+    adopted.commit()
+    adopted.commit({"lib.py": original})
+    adopted.commit({"README.md": "More.\n"})
+    adopted.commit({"cli.py": None})
+    assert adopted.deltas() == before
+    assert adopted.graph.status().fresh
+
+
+def test_status_names_the_file_of_a_commit_that_skipped_the_hook(adopted, tmp_path):
+    adopted.commit({"second.py": SECOND}, "--no-verify")
+    assert adopted.json("status")["missing"] == ["second.py"]
+    assert "second.py" in adopted.cli("status", "--check", status=1).stdout
+    answer = adopted.clone(tmp_path / "clone").graph.callers("helper")
+    assert (answer.total, answer.parsed) == (2, 1)
+
+
+def test_only_staged_content_reaches_the_snapshot(adopted):
+    adopted.write({"lib.py": "def staged_name(): ...\n"}).git("add", "lib.py")
+    adopted.write({"lib.py": "def unstaged_name(): ...\n", "new.py": "def untracked_name(): ...\n"})
+    adopted.git("commit", "-qm", "part")
+    with open(adopted.path / adopted.deltas()[0], "rb") as file:
+        stored = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True).read()
+    assert b"staged_name" in stored
+    assert b"unstaged_name" not in stored
+    assert b"untracked_name" not in stored
+
+
+def test_the_hook_does_nothing_without_a_base(repo):
+    repo.cli("install")
+    repo.commit({"a.py": "x = 1\n"})
+    assert changed_in_head(repo) == ["A\ta.py"]
+
+
+def test_init_works_before_the_first_commit(repo):
+    assert repo.json("status")["fresh"] is False
+    repo.cli("init")
+    repo.commit({"a.py": "x = 1\n"})
+    assert repo.json("status", "--check")["files"] == 1
+
+
+def test_a_repository_cannot_get_its_own_modules_run(adopted):
+    trap = f"open({os.fspath(adopted.path / 'ran')!r}, 'w')\n"
+    adopted.commit({"msgpack.py": trap, "gitgraph/__init__.py": trap, "tree_sitter.py": trap})
+    adopted.write({"lib.py": "def helper(): ...\n"}).cli("callers", "helper")
+    assert not (adopted.path / "ran").exists()
+    assert adopted.graph.status().fresh
+
+
+def test_update_adds_what_is_missing_and_then_nothing(adopted):
+    adopted.commit({"second.py": SECOND}, "--no-verify")
+    first = adopted.graph.update()
+    assert (first.parsed, len(first.staged)) == (1, 1)
+    assert adopted.graph.update().staged == []
+    adopted.git("commit", "-qm", "update")
+    assert adopted.graph.status().fresh
+
+
+def test_compact_gives_the_base_that_init_would(adopted, repo, tmp_path):
+    adopted.commit({"second.py": SECOND, "app.py": None})
+    report = adopted.graph.compact()
+    assert (report.parsed, report.removed) == (0, adopted.deltas())
+    adopted.git("commit", "-qm", "compact")
+    assert (adopted.deltas(), adopted.dirt()) == ([], "")
+    assert adopted.graph.compact().staged == []
+    other = adopted.clone(tmp_path / "other")
+    other.git("rm", "-rq", ".codegraph")
+    other.cli("init")
+    assert other.dirt() == ""
