@@ -1,0 +1,269 @@
+"""Time gitgraph as whole processes, beside `git grep`, on a scratch copy of a repository.
+
+    python benchmarks/speed.py ../django --symbol django/utils/text.py::capfirst
+
+REPO is a git repository, of which HEAD is used, or an unpacked source folder. Each timed run has a
+`git grep -nw NAME` just before it, in the same work tree; a ratio is one median over the other.
+Memory is the peak of the largest single process. Needs Linux or macOS, and git 2.36.
+"""
+
+import argparse
+import json
+import os
+import platform
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import mean, median
+
+PROJECT = Path(__file__).resolve().parent.parent
+#: Git reads again each file that is not older than its index, by whole seconds.
+SETTLE_SECONDS = 1.1
+
+
+def run(folder: Path, *command: str | Path) -> str:
+    done = subprocess.run(
+        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    if done.returncode:
+        said = os.fsdecode(done.stderr or done.stdout)
+        sys.exit(f"{' '.join(map(str, command))} failed ({done.returncode}):\n{said}")
+    return os.fsdecode(done.stdout)
+
+
+def timed(folder: Path, *command: str | Path) -> tuple[float, int, bytes]:
+    """Seconds, peak bytes, and the start of the output. A warning counts as a failure."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        said = err.read().decode(errors="replace")
+        if process.returncode or "warning: " in said:
+            sys.exit(f"{' '.join(map(str, command))} failed ({process.returncode}):\n{said}")
+        return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), out.read(2**20)
+
+
+def install(scratch: Path) -> Path:
+    """A wheel of this work tree in a new venv. pip compiles the bytecode."""
+    run(scratch, sys.executable, "-m", "venv", "venv")
+    pip = scratch / "venv/bin/pip"
+    run(scratch, pip, "wheel", "--no-deps", "--wheel-dir", "dist", PROJECT)
+    run(scratch, pip, "install", "--compile", *scratch.glob("dist/*.whl"))
+    return scratch / "venv/bin/gitgraph"
+
+
+def seal_environment(scratch: Path) -> None:
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITGRAPH_", "PYTHON")):
+            del os.environ[name]
+    config = scratch / "gitconfig"
+    config.write_text(
+        "[user]\nname = Benchmark\nemail = benchmark@example.com\n"
+        "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+    )
+    os.environ.update(GIT_CONFIG_GLOBAL=str(config), GIT_CONFIG_NOSYSTEM="1")
+
+
+def copy_sources(source: Path, copy: Path) -> None:
+    """One packed commit of the sources, with no snapshot."""
+    if (source / ".git").exists():
+        run(copy.parent, "git", "clone", "-q", "--depth=1", source.as_uri(), copy)
+        shutil.rmtree(copy / ".git")
+    else:
+        shutil.copytree(source, copy, symlinks=True)
+    for pack in list(copy.glob(".codegraph/**/*.zst")):
+        pack.unlink()
+    run(copy, "git", "init", "-q")
+    run(copy, "git", "add", "-Af")
+    run(copy, "git", "commit", "-qm", "Sources")
+    run(copy, "git", "repack", "-adq")
+
+
+def settle(repository: Path) -> None:
+    time.sleep(SETTLE_SECONDS)
+    run(repository, "git", "update-index", "-q", "--refresh")
+
+
+@dataclass
+class Samples:
+    seconds: list[float] = field(default_factory=list)
+    grep_seconds: list[float] = field(default_factory=list)
+    peak_bytes: int = 0
+
+
+class Benchmark:
+    def __init__(self, gitgraph: Path, repository: Path, symbol: str | None, seed: int) -> None:
+        self.gitgraph = gitgraph
+        self.repository = repository
+        self.random = random.Random(seed)
+        self.samples: dict[str, Samples] = {}
+        self.symbol = symbol or self._most_called()
+        self.name = self._ask("find", self.symbol)[0]["name"]
+        listed = run(repository, "git", "ls-files", "-z", "*.py").split("\0")[:-1]
+        self.files = [repository / name for name in listed if not (repository / name).is_symlink()]
+        if not self.files:
+            sys.exit("the repository has no Python files to edit")
+
+    def _ask(self, *question: str) -> list[dict[str, str]]:
+        answer = json.loads(run(self.repository, self.gitgraph, *question, "--json"))
+        return list(answer["results"])
+
+    def _most_called(self) -> str:
+        calls: Counter[str] = Counter()
+        # Read as a stream: a child's peak memory starts from the size of this process.
+        export = (self.gitgraph, "export", "--format", "jsonl")
+        with subprocess.Popen(export, cwd=self.repository, stdout=subprocess.PIPE) as process:
+            for row in map(json.loads, process.stdout or ()):
+                if row["kind"] == "calls" and row["confidence"] != "guess":
+                    calls[row["to"]] += 1
+        if not calls:
+            sys.exit("found no calls; name a symbol with --symbol")
+        return calls.most_common(1)[0][0]
+
+    def measure(self, label: str, folder: Path, *command: str | Path) -> bytes:
+        samples = self.samples.setdefault(label, Samples())
+        samples.grep_seconds.append(timed(folder, "git", "grep", "-nw", self.name)[0])
+        seconds, peak, output = timed(folder, *command)
+        samples.seconds.append(seconds)
+        samples.peak_bytes = max(samples.peak_bytes, peak)
+        return output
+
+    def question(self, label: str, folder: Path, *, may_parse: int) -> None:
+        output = self.measure(label, folder, self.gitgraph, "callers", self.symbol, "--json")
+        if (parsed := json.loads(output)["index"]["parsed"]) > may_parse:
+            sys.exit(f"{label}: {parsed} files were parsed, and at most {may_parse} should be")
+
+    def build(self, runs: int) -> None:
+        cache = self.repository / ".git/gitgraph"
+        for _ in range(runs):
+            run(self.repository, self.gitgraph, "uninstall")
+            run(self.repository, "git", "reset", "-q", "--hard")
+            shutil.rmtree(cache, ignore_errors=True)
+            self.measure("Full build (`init`)", self.repository, self.gitgraph, "init")
+            shutil.rmtree(cache, ignore_errors=True)
+            export = (self.gitgraph, "export", "--format", "jsonl")
+            self.measure("Then every edge linked and printed (`export`)", self.repository, *export)
+        run(self.repository, "git", "commit", "-qm", "Adopt gitgraph")
+
+    def edit(self) -> Path:
+        """Add a function with a call to a random Python file."""
+        path = self.random.choice(self.files)
+        name = f"added_{self.random.getrandbits(32):08x}"
+        with path.open("ab") as file:
+            file.write(f"\n\ndef {name}(value):\n    return {name}(value - 1)\n".encode())
+        return path
+
+    def snapshot_sizes(self) -> dict[Path, int]:
+        return {path: path.stat().st_size for path in self.repository.glob(".codegraph/**/*.zst")}
+
+    def commits(self, count: int) -> list[int]:
+        """The bytes that each commit adds to the snapshot."""
+        added = []
+        hook = ("git", "hook", "run", "pre-commit")
+        for _ in range(count):
+            before = self.snapshot_sizes()
+            run(self.repository, "git", "add", self.edit())
+            self.measure("The hook on a one-file commit", self.repository, *hook)
+            run(self.repository, "git", "commit", "-qm", "Edit", "--no-verify")
+            added.append(sum(size for _, size in self.snapshot_sizes().items() - before.items()))
+        run(self.repository, self.gitgraph, "status", "--check")
+        return added
+
+    def clones(self, runs: int) -> None:
+        """A clone is asked as git left it: the files may be as new as the index."""
+        clone = self.repository.with_name("clone")
+        for _ in range(runs):
+            run(clone.parent, "git", "clone", "-q", self.repository.as_uri(), clone)
+            self.question("First answer in a fresh clone", clone, may_parse=0)
+            shutil.rmtree(clone)
+
+    def questions(self, runs: int) -> None:
+        settle(self.repository)
+        self._ask("callers", self.symbol)
+        for _ in range(runs):
+            self.question("Warm question", self.repository, may_parse=0)
+        for _ in range(runs):
+            self.edit()
+            self.question("First question after an edit", self.repository, may_parse=1)
+
+    def print_table(self) -> None:
+        print("| Step | Runs | Median | Range | `git grep` | Ratio | Peak memory |")
+        print("|---|--:|--:|--:|--:|--:|--:|")
+        for label, samples in self.samples.items():
+            times = [seconds * 1000 for seconds in samples.seconds]
+            grep = median(samples.grep_seconds) * 1000
+            print(
+                f"| {label} | {len(times)} | {median(times):,.0f} ms "
+                f"| {min(times):,.0f} to {max(times):,.0f} | {grep:,.0f} ms "
+                f"| {median(times) / grep:.1f} | {samples.peak_bytes / 1e6:,.0f} MB |"
+            )
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("repo", metavar="REPO", type=Path)
+    parser.add_argument("--symbol", help="whose callers to ask for (the most called symbol)")
+    parser.add_argument("--gitgraph", metavar="PATH", help="time this program, not a new wheel")
+    parser.add_argument("--builds", type=positive, default=3, help="full builds (3)")
+    parser.add_argument("--commits", type=positive, default=40, help="one-file commits (40)")
+    parser.add_argument("--clones", type=positive, default=7, help="fresh clones (7)")
+    parser.add_argument("--runs", type=positive, default=15, help="runs of other questions (15)")
+    parser.add_argument("--seed", type=int, default=1, help="chooses the edited files (1)")
+    options = parser.parse_args()
+    if not options.repo.is_dir():
+        parser.error(f"{options.repo} is not a folder")
+    if options.gitgraph:
+        found = shutil.which(options.gitgraph) or parser.error(f"cannot run {options.gitgraph}")
+        options.gitgraph = Path(found).absolute()
+    return options
+
+
+def main() -> None:
+    options = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="gitgraph-speed-") as folder:
+        scratch = Path(folder)
+        gitgraph = options.gitgraph or install(scratch)
+        seal_environment(scratch)
+        repository = scratch / "repository"
+        copy_sources(options.repo.resolve(), repository)
+        settle(repository)
+        benchmark = Benchmark(gitgraph, repository, options.symbol, options.seed)
+        benchmark.build(options.builds)
+        base = sum(benchmark.snapshot_sizes().values())
+        added = benchmark.commits(options.commits)
+        benchmark.clones(options.clones)
+        benchmark.questions(options.runs)
+
+        git = run(scratch, "git", "--version").strip()
+        print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {git}")
+        print(f"{len(benchmark.files):,} Python files; `callers {benchmark.symbol}`\n")
+        benchmark.print_table()
+        print(f"\nBase: {base:,} bytes")
+        print(
+            f"Added by a one-file commit: mean {mean(added):,.0f} bytes, median "
+            f"{median(added):,.0f}, most {max(added):,} ({len(added)} commits, seed {options.seed})"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,5 @@
+def whole():
+    pass
+
+
+)))

@@ -1,0 +1,121 @@
+"""gitgraph as users get it: built from this work tree and installed far from it."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from programs import unavailable
+from sandbox import PROJECT, Repo
+
+SOURCES = {
+    "shop/__init__.py": "",
+    "shop/text.py": "def title(words):\n    return words.upper()\n",
+    "shop/views.py": "from .text import title\n\n\ndef page():\n    return title('a')\n",
+}
+EDIT = {"shop/views.py": SOURCES["shop/views.py"] + "\n\ndef menu():\n    return title('b')\n"}
+LATE = {"late.py": "from shop import text\n\n\ndef late():\n    return text.title('c')\n"}
+
+
+@pytest.fixture
+def source(tmp_path, monkeypatch):
+    """A repository whose one commit has the files of this work tree, committed or not."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    copy = Repo.create(tmp_path / "source")
+    listing = ("-c", "safe.directory=*", "ls-files", "-z", "-co", "--exclude-standard")
+    for name in Repo(PROJECT).git(*listing).split("\0"):
+        if (PROJECT / name).is_file():
+            (copy.path / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(PROJECT / name, copy.path / name)
+    copy.commit()
+    return copy
+
+
+def download_and_run(repo, *command):
+    """Run a command that needs a package index. Only an index out of reach excuses a failure."""
+    done = repo.run(*command, status=None)
+    said = done.stdout + done.stderr
+    if done.returncode and "Retrying (Retry(" in said:
+        unavailable("pip cannot reach a package index")
+    assert done.returncode == 0, said
+
+
+def wheel(source):
+    folder = source.path.parent / "dist"
+    download_and_run(source, sys.executable, "-m", "build", "--wheel", "--outdir", folder)
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+def git_url(source):
+    return f"git+{source.path.as_uri()}"
+
+
+def call_sites(repo):
+    answer = repo.json("callers", "shop/text.py::title")
+    assert {result["confidence"] for result in answer["results"]} == {"resolved"}
+    return sorted((r["id"], r["line"]) for r in answer["results"]), answer["index"]["parsed"]
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_the_graph_travels_from_a_commit_to_a_clone(package, source, repo, tmp_path, monkeypatch):
+    venv = tmp_path / "my tools" / "venv"
+    scripts = venv / ("Scripts" if os.name == "nt" else "bin")
+    repo.run(sys.executable, "-m", "venv", venv)
+    download_and_run(repo, scripts / "python", "-m", "pip", "install", "-q", package(source))
+    (source.path / "gitgraph").rename(tmp_path / "gone")
+    monkeypatch.setenv("PATH", f"{scripts}{os.pathsep}{os.environ['PATH']}")
+    assert Path(shutil.which("git-graph")).parent == scripts
+    where = repo.run(scripts / "python", "-c", "import gitgraph; print(gitgraph.__file__)").stdout
+    assert Path(where.strip()).resolve().is_relative_to(venv.resolve())
+
+    repo.commit(SOURCES)
+    repo.adopt()
+    assert "my tools" in (repo.path / ".git/hooks/pre-commit").read_text()
+    assert repo.commit(EDIT).stderr == ""
+    assert len(repo.deltas()) == 1
+    assert repo.dirt() == ""
+
+    clone = repo.clone(tmp_path / "clone")
+    sites = [("shop/views.py::menu", 9), ("shop/views.py::page", 5)]
+    assert call_sites(clone) == (sites, 0)
+    clone.cli("status", "--check")
+
+    clone.cli("install")
+    clone.commit(LATE, "--no-verify")
+    clone.cli("status", "--check", status=1)
+    assert clone.json("status")["missing"] == ["late.py"]
+    assert call_sites(clone) == ([("late.py::late", 5), *sites], 1)
+
+
+def test_the_pre_commit_framework_runs_the_hook(source, repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "hook store"))
+    framework = (sys.executable, "-m", "pre_commit")
+    source.run(*framework, "validate-manifest", ".pre-commit-hooks.yaml")
+    config = f"""
+        repos:
+        - repo: {source.path.as_uri()}
+          rev: "{source.git("rev-parse", "HEAD").strip()}"
+          hooks: [{{id: gitgraph}}]
+    """
+    repo.commit({**SOURCES, **LATE, ".pre-commit-config.yaml": config})
+    repo.adopt().cli("uninstall")
+    download_and_run(repo, *framework, "install", "--install-hooks")
+    assert not (repo.path / ".git/hooks/pre-commit.legacy").exists()
+
+    assert "Passed" in repo.commit(EDIT).stderr
+    assert len(repo.deltas()) == 1
+    assert repo.dirt() == ""
+    assert call_sites(repo.clone(tmp_path / "clone"))[1] == 0
+
+    # The framework gives a hook no deleted files, and would skip one that waited for files.
+    assert "Passed" in repo.commit({"late.py": None}).stderr
+    assert len(repo.deltas()) == 1
+    assert repo.dirt() == ""
+    repo.cli("status", "--check")
+    assert [site for site, _ in call_sites(repo)[0]] == [
+        "shop/views.py::menu",
+        "shop/views.py::page",
+    ]
