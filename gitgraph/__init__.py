@@ -7,6 +7,9 @@ from gitgraph._errors import GitgraphError, SettingsError, UsageError
 __version__ = "0.1.0"
 __all__ = [
     "Answer",
+    "Check",
+    "Diagnosis",
+    "Fault",
     "GitgraphError",
     "Graph",
     "Result",
@@ -16,13 +19,25 @@ __all__ = [
     "SnapshotReport",
     "Status",
     "UsageError",
+    "Verification",
 ]
 
 # Loaded on first use: the hook and its workers import this package too, and need none of it.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gitgraph._api import Graph
-    from gitgraph._results import Answer, Result, SetupReport, Skipped, SnapshotReport, Status
+    from gitgraph._results import (
+        Answer,
+        Check,
+        Diagnosis,
+        Fault,
+        Result,
+        SetupReport,
+        Skipped,
+        SnapshotReport,
+        Status,
+        Verification,
+    )
 else:
 
     def __getattr__(name):

@@ -18,7 +18,14 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from gitgraph._query.context import Context
-    from gitgraph._results import Answer, SetupReport, SnapshotReport, Status
+    from gitgraph._results import (
+        Answer,
+        Diagnosis,
+        SetupReport,
+        SnapshotReport,
+        Status,
+        Verification,
+    )
 
     _T = TypeVar("_T")
 
@@ -77,12 +84,15 @@ class Graph:
         """Adopt the repository: `install`, build the base and stage it. The caller commits."""
         from dataclasses import replace
 
+        from gitgraph._setup.doctor import folder_notes
         from gitgraph._snapshot.upkeep import Upkeep
 
         with _working():
             upkeep = Upkeep(self._repository, self._reporter())
             report = upkeep.update() if upkeep.inventory.bases else upkeep.compact()
-            return replace(report, setup=self.install())
+            setup = self.install()
+            setup.notes.extend(folder_notes(self._repository))
+            return replace(report, setup=setup)
 
     def install(self) -> SetupReport:
         """Set up this clone's hook and merge driver."""
@@ -98,26 +108,43 @@ class Graph:
         with _working():
             return uninstall(self._repository)
 
-    def status(self) -> Status:
-        """Whether the committed snapshot covers HEAD."""
+    def status(self, *, staged: bool = False) -> Status:
+        """Whether the committed snapshot covers HEAD, or the staged one the staged files."""
         from gitgraph._snapshot.status import status
 
         with _working():
-            return status(self._repository)
+            return status(self._repository, staged=staged)
 
     def update(self) -> SnapshotReport:
-        """Stage the records that the staged tree lacks."""
+        """Stage the records that the staged tree lacks, and fold the deltas if that is due."""
         from gitgraph._snapshot.upkeep import Upkeep
 
         with _working():
             return Upkeep(self._repository, self._reporter()).update()
 
-    def compact(self) -> SnapshotReport:
-        """Rewrite the base from the live records, drop the deltas, and stage both."""
+    def compact(self, *, reparse: bool = False) -> SnapshotReport:
+        """Rewrite the base from the live records, drop the deltas, and stage both.
+
+        With `reparse`, no record is reused: false ones go, and so do those of other releases.
+        """
         from gitgraph._snapshot.upkeep import Upkeep
 
         with _working():
-            return Upkeep(self._repository, self._reporter()).compact()
+            return Upkeep(self._repository, self._reporter()).compact(reparse=reparse)
+
+    def verify(self, *, since: str | None = None) -> Verification:
+        """Extract again and compare: all records, or those that are new or newly live `since`."""
+        from gitgraph._snapshot.verification import verify
+
+        with _working():
+            return verify(self._repository, since, self._reporter())
+
+    def doctor(self) -> Diagnosis:
+        """Check this clone's set-up, and clear the delta of an aborted or undone commit."""
+        from gitgraph._setup.doctor import diagnose
+
+        with _working():
+            return diagnose(self._repository)
 
     def find(self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Answer:
         """Every definition that `symbol` matches."""

@@ -1,7 +1,7 @@
 """What the public API returns. `to_json` gives the object that `--json` prints."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 
@@ -145,3 +145,50 @@ class SnapshotReport:
         if self.setup:
             body["setup"] = self.setup.to_json()
         return body
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Fault:
+    """A snapshot `file` that is damaged, or has a false record of the source at `path`."""
+
+    file: str
+    reason: str
+    path: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Verification:
+    #: Records that were compared with a new extraction.
+    checked: int
+    #: Records that could not be; `notes` says why. No answer here rests on them.
+    unchecked: int
+    faults: list[Fault]
+    notes: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok" if self.ok else "failed", "ok": self.ok, **asdict(self)}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Check:
+    name: str
+    level: Literal["ok", "note", "problem"] = "ok"
+    message: str
+    #: The command or step that mends it.
+    fix: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Diagnosis:
+    checks: list[Check]
+
+    @property
+    def ok(self) -> bool:
+        return all(check.level != "problem" for check in self.checks)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok" if self.ok else "failed", "ok": self.ok, **asdict(self)}

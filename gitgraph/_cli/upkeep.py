@@ -59,8 +59,8 @@ def update(*, json: bool) -> int:
     return _show_snapshot(open_graph().update(), json=json)
 
 
-def compact(*, json: bool) -> int:
-    return _show_snapshot(open_graph().compact(), json=json)
+def compact(*, json: bool, reparse: bool) -> int:
+    return _show_snapshot(open_graph().compact(reparse=reparse), json=json)
 
 
 def install(*, json: bool) -> int:
@@ -71,29 +71,58 @@ def uninstall(*, json: bool) -> int:
     return _show_setup(open_graph().uninstall(), "Nothing was installed.", json=json)
 
 
-def _print_status(state: Status) -> None:
+def _print_status(state: Status, tree: str) -> None:
     if not state.adopted:
-        print("HEAD has no snapshot. Questions work without one; `git graph init` adds it.")
+        print(f"No snapshot is in {tree}. Questions work without one; `git graph init` adds it.")
     elif state.fresh:
         size = f"{state.bytes / 1000:,.0f} KB"
         print(
-            f"The snapshot covers HEAD: {count(state.files, 'file')}, "
+            f"The snapshot covers {tree}: {count(state.files, 'file')}, "
             f"{count(state.deltas, 'delta')}, {size}."
         )
     else:
         lacking = (
-            f"The snapshot lacks {len(state.missing):,} of {count(state.files, 'file')} in HEAD:"
+            f"The snapshot lacks {len(state.missing):,} of {count(state.files, 'file')} in {tree}:"
         )
         _print_list(lacking, [quoted(path) for path in state.missing])
         print("Answers are still right: those files are parsed. `git graph update` adds them.")
+    if state.due:
+        print(f"Deltas have piled up: `git graph {state.due}` is due.")
     _print_skipped("Cannot be read:", state.damaged)
     _print_skipped("Skipped:", state.skipped)
 
 
-def status(*, json: bool, check: bool) -> int:
-    state = open_graph().status()
+def status(*, json: bool, check: bool, staged: bool) -> int:
+    state = open_graph().status(staged=staged)
     if json:
         print_json(state.to_json())
     else:
-        _print_status(state)
+        _print_status(state, "the index" if staged else "HEAD")
     return 1 if check and not state.fresh else 0
+
+
+def verify(*, json: bool, since: str | None) -> int:
+    report = open_graph().verify(since=since)
+    if json:
+        print_json(report.to_json())
+    else:
+        _print_list("Faults:", [f"{quoted(f.file)}: {safe(f.reason)}" for f in report.faults])
+        verdict = (
+            "all are true" if report.ok else "`git graph compact --reparse` writes a true snapshot"
+        )
+        print(f"Checked {count(report.checked, 'record')}: {verdict}.")
+        for note in report.notes:
+            complain("note", note)
+    return 0 if report.ok else 1
+
+
+def doctor(*, json: bool) -> int:
+    diagnosis = open_graph().doctor()
+    if json:
+        print_json(diagnosis.to_json())
+    else:
+        for check in diagnosis.checks:
+            print(f"{check.level:8}{check.name}: {safe(check.message)}")
+            if check.fix:
+                print(f"{'':8}to mend it: {check.fix}")
+    return 0 if diagnosis.ok else 1

@@ -102,6 +102,7 @@ class Base:
             raise DamagedError("its directory is malformed")
         self._read_frame = read_frame
         self._blocks: dict[int, list[Content]] = {}
+        self._listed: dict[int, frozenset[int]] = {}
         self._shards: dict[int, tuple[list[int], list[int]]] = {}
 
     @classmethod
@@ -134,6 +135,15 @@ class Base:
             yield Record(key, note, self.content(slot))
             if len(self._blocks) > 1:
                 del self._blocks[next(iter(self._blocks))]
+
+    def lists(self, slot: int, wanted: Iterable[int]) -> bool:
+        """Whether the index of names leads to a record from each of these terms."""
+        for term in wanted:
+            if term not in self._listed:
+                self._listed[term] = frozenset(self.slots(term))
+            if slot not in self._listed[term]:
+                return False
+        return True
 
     def slots(self, term: int) -> list[int]:
         """The records that have the term, and a few that only share its bucket."""

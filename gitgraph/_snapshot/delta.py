@@ -17,6 +17,7 @@ from gitgraph._snapshot.envelope import DELTA, HEADER_BYTES, compress, decompres
 DELTA_FOLDER = ".codegraph/delta"
 _MAX_RAW_BYTES = 16 << 20
 _MAX_NAMES = 2_000_000
+_LONG_BODY_BYTES = 32 << 10
 _LEVEL = 15
 
 
@@ -35,7 +36,10 @@ def _encode(records: list[Record]) -> bytes:
     for names, roles, body in [record.content for record in records]:
         listed, order = names.split(b"\0"), _shuffled(len(roles), salt)
         parts += [b"\0".join([listed[i] for i in order]), bytes([roles[i] for i in order]), body]
-    return seal(DELTA, [compress(msgpack.packb([salt, *pack_entries(records), parts]), _LEVEL)])
+    data = msgpack.packb([salt, *pack_entries(records), parts])
+    # A long body is not shuffled, and would fill the same blocks whatever the salt.
+    long = max(map(len, parts[2::3])) > _LONG_BODY_BYTES
+    return seal(DELTA, [compress(data, _LEVEL, (salt % 4096 + 4096) * long)])
 
 
 def encode_deltas(records: Iterable[Record]) -> Iterator[tuple[str, bytes]]:
@@ -50,7 +54,11 @@ def encode_deltas(records: Iterable[Record]) -> Iterator[tuple[str, bytes]]:
         batches[-1].append(record)
         room -= size
     for data in map(_encode, batches):
-        yield f"{DELTA_FOLDER}/{xxhash.xxh3_64_hexdigest(data)}.zst", data
+        yield delta_path(data), data
+
+
+def delta_path(data: bytes) -> str:
+    return f"{DELTA_FOLDER}/{xxhash.xxh3_64_hexdigest(data)}.zst"
 
 
 class Delta:

@@ -62,8 +62,16 @@ def unseal(data: bytes) -> Header:
     return header
 
 
-def compress(data: bytes, level: int) -> bytes:
-    return zstandard.ZstdCompressor(level=level).compress(data)
+def compress(data: bytes, level: int, block_bytes: int = 0) -> bytes:
+    """One frame. With `block_bytes`, zstd starts a new block after each so many bytes."""
+    compressor = zstandard.ZstdCompressor(level=level)
+    if not block_bytes:
+        return compressor.compress(data)
+    stream, pieces = compressor.compressobj(size=len(data)), []
+    for start in range(0, len(data), block_bytes):
+        pieces.append(stream.compress(data[start : start + block_bytes]))
+        pieces.append(stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK))
+    return b"".join([*pieces, stream.flush()])
 
 
 def decompress(frame: bytes) -> bytes:

@@ -43,7 +43,7 @@ class Extraction:
             else:
                 self.keys.append(key)
 
-    def _jobs(self, deadline: float | None) -> Iterator[Job]:
+    def _jobs(self, deadlines: Mapping[str, float]) -> Iterator[Job]:
         tags: dict[str, list[str]] = {}
         for blob, tag in self.keys:
             tags.setdefault(blob, []).append(tag)
@@ -51,17 +51,20 @@ class Extraction:
         stored = read_blobs(self._repository, [blob for blob in tags if blob not in self._unsaved])
         for source in (unsaved, stored):
             for blob, data in source:
-                if deadline is not None and time.monotonic() > deadline:
+                if blob in deadlines and time.monotonic() > deadlines[blob]:
                     return
                 yield from [(blob, tag, data) for tag in tags[blob]]
 
     def records(
-        self, reporter: Reporter, pool: Pool | None = None, deadline: float | None = None
+        self,
+        reporter: Reporter,
+        pool: Pool | None = None,
+        deadlines: Mapping[str, float] | None = None,
     ) -> Iterator[Record]:
-        """In any order. No file is begun after `deadline`."""
+        """In any order. The first blob that is past its deadline ends the work."""
         total = len(self.keys)
         with nullcontext(pool) if pool else Pool() as workers:
-            outcomes = workers.run(self._jobs(deadline), total, self._settings.parse_seconds)
+            outcomes = workers.run(self._jobs(deadlines or {}), total, self._settings.parse_seconds)
             for done, (blob, tag, parsed, note, parts) in enumerate(outcomes, 1):
                 reporter.progress("Parsing", done, total)
                 key = (blob, tag)

@@ -1,43 +1,96 @@
 """What runs at each commit: add one delta with the records that the snapshot lacks."""
 
+import os
 import time
+from contextlib import suppress
 
 from gitgraph._extract.pool import Pool
 from gitgraph._facts.record import FAILED
+from gitgraph._files import write_atomically
 from gitgraph._git.listing import list_index, staged_changes
 from gitgraph._git.repository import Repository
 from gitgraph._reporter import Reporter
 from gitgraph._snapshot.coverage import Coverage
 from gitgraph._snapshot.delta import encode_deltas
+from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction
+from gitgraph._snapshot.folding import MAX_DELTAS
 from gitgraph._snapshot.inventory import FOLDER, Inventory, is_base
+from gitgraph._snapshot.leftovers import Leftovers
 from gitgraph._snapshot.staging import check_folders, stage
 
+#: Time for the files that earlier commits missed, once this commit's own are done.
+_HEALING_SECONDS = 2
 
-def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> list[str]:
-    """The paths that were staged."""
+
+def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     started = time.monotonic()
     listing = list_index(repository)
     changed = staged_changes(repository)
-    if not changed or not any(is_base(path) for path in listing if path.startswith(FOLDER)):
-        return []
+    leftovers = Leftovers(repository)
+    stale = leftovers.find(listing, changed)
+    for path in stale:
+        listing.pop(path, None)
+        changed.pop(path, None)
+    adopted = any(is_base(path) for path in listing if path.startswith(FOLDER))
+    if not stale and not (changed and adopted):
+        return
     check_folders(repository, listing)
+    if not (changed and adopted):
+        stage(repository, {}, stale)
+        return
     inventory = Inventory.stored(repository, listing)
     coverage = Coverage.read(repository, inventory)
-    # A blob with another release's record is left alone, or two teammates would each redo the
-    # other's work. This commit's own files come first, in case the time runs out.
-    recorded = {blob for blob, _ in coverage.notes}
-    lacking = [
-        p for p in coverage.missing() if p in changed or inventory.sources[p][0] not in recorded
-    ]
-    lacking.sort(key=lambda path: path not in changed)
-    extraction = Extraction(repository, [inventory.sources[p] for p in lacking], inventory.settings)
-    records = list(extraction.records(reporter, pool, started + inventory.settings.hook_seconds))
+    own, gaps = _lacking(coverage, changed)
+    keys = [inventory.sources[path] for path in own + gaps]
+    extraction = Extraction(repository, keys, inventory.settings)
+    deadline = started + inventory.settings.hook_seconds
+    sooner = min(deadline, started + _HEALING_SECONDS)
+    deadlines = {key[0]: sooner for key in keys[len(own) :]}
+    deadlines.update({key[0]: deadline for key in keys[: len(own)]})
+    records = list(extraction.records(reporter, pool, deadlines))
     delta = dict(list(encode_deltas(records))[:1])
-    stage(repository, delta)
-    if left := len(extraction.keys) - len(records):
-        reporter.warn(f"{left} files are not in the snapshot yet; run `git graph update`")
-    elif failed := [record for record in records if record.key[1].endswith(FAILED)]:
-        path = next(p for p in lacking if inventory.sources[p][0] == failed[0].key[0])
-        reporter.warn(f"{path} is not in the graph: {failed[0].note}")
-    return list(delta)
+    stage(repository, delta, [path for path in stale if path not in delta])
+    leftovers.note(list(delta))
+
+    failures = [record for record in records if record.key[1].endswith(FAILED)]
+    if coverage.unreadable:
+        path, error = min(coverage.unreadable.items())
+        cure = (
+            "upgrade gitgraph" if isinstance(error, NewerFormatError) else "run `git graph update`"
+        )
+        reporter.warn(f"cannot read {path}: {error}; {cure}")
+    elif left := len(extraction.keys) - len(records):
+        reporter.warn(f"the snapshot still lacks {left:,} of the files; run `git graph update`")
+    elif failures:
+        path = next(p for p in own + gaps if inventory.sources[p][0] == failures[0].key[0])
+        reporter.warn(f"{path} is not in the graph: {failures[0].note}")
+    elif _time_for_a_hint(repository, len(inventory.deltas) + len(delta)):
+        reporter.warn("deltas are piling up; fold them with `git graph update` and commit that")
+
+
+def _lacking(coverage: Coverage, changed: dict[str, str]) -> tuple[list[str], list[str]]:
+    """This commit's files that have no record, and those that earlier commits missed."""
+    inventory, missing = coverage.inventory, coverage.missing()
+    own = [path for path in missing if path in changed]
+    # What an unreadable file held is not a gap to fill a commit at a time.
+    lost = [path for path in coverage.unreadable if path in inventory.bases]
+    if lost or any(isinstance(error, NewerFormatError) for error in coverage.unreadable.values()):
+        return own, []
+    # Nor is another release's record, or two teammates would each redo the other's work.
+    recorded = {blob for blob, _ in coverage.notes} if len(own) < len(missing) else set()
+    return own, [p for p in missing if p not in changed and inventory.sources[p][0] not in recorded]
+
+
+def _time_for_a_hint(repository: Repository, deltas: int) -> bool:
+    """Once when folding becomes due, and again for each further pile."""
+    if deltas <= MAX_DELTAS or os.environ.get("GIT_ADVICE") in ("0", "false"):
+        return False
+    path, pile = os.path.join(repository.cache_dir, "hinted"), str((deltas - 1) // MAX_DELTAS)
+    with suppress(OSError), open(path, encoding="ascii", errors="replace") as file:
+        if file.read() == pile and deltas > MAX_DELTAS + 1:
+            return False
+    with suppress(OSError):
+        os.makedirs(repository.cache_dir, exist_ok=True)
+        write_atomically(path, pile.encode())
+    return True

@@ -1,12 +1,13 @@
 """Whether the snapshot in HEAD covers HEAD."""
 
 from gitgraph._facts.record import PARTLY
-from gitgraph._git.listing import list_tree
+from gitgraph._git.listing import list_index, list_tree
 from gitgraph._git.objects import blob_sizes
 from gitgraph._git.repository import Repository
 from gitgraph._results import Skipped, Status
 from gitgraph._snapshot.coverage import Coverage
 from gitgraph._snapshot.extraction import Extraction
+from gitgraph._snapshot.folding import upkeep_due
 from gitgraph._snapshot.inventory import Inventory
 
 
@@ -26,8 +27,14 @@ def count_files(inventory: Inventory, skipped: list[Skipped]) -> int:
     return len(inventory.sources.keys() - left_out)
 
 
-def status(repository: Repository) -> Status:
-    inventory = Inventory.stored(repository, list_tree(repository, repository.tree_of("HEAD")))
+def status(repository: Repository, *, staged: bool = False) -> Status:
+    if staged:
+        repository.require_root("--staged")
+    listing = (
+        list_index(repository) if staged else list_tree(repository, repository.tree_of("HEAD"))
+    )
+    inventory = Inventory.stored(repository, listing)
+    sizes = blob_sizes(repository, inventory.packs.values())
     coverage = Coverage.read(repository, inventory, whole=True)
     lacking = coverage.missing()
     extraction = Extraction(repository, [inventory.sources[p] for p in lacking], inventory.settings)
@@ -40,6 +47,7 @@ def status(repository: Repository) -> Status:
         skipped=skipped,
         adopted=bool(inventory.bases),
         deltas=len(inventory.deltas),
-        bytes=sum(blob_sizes(repository, inventory.packs.values()).values()),
+        bytes=sum(sizes.values()),
+        due=upkeep_due(inventory, sizes),
         damaged=[Skipped(path=p, reason=str(e)) for p, e in sorted(coverage.unreadable.items())],
     )

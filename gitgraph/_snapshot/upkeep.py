@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 
 from gitgraph._errors import DamagedError, GitgraphError
-from gitgraph._facts.record import FAILED, Key, Record
+from gitgraph._facts.record import Key, Record
 from gitgraph._git.listing import list_index, staged_changes
-from gitgraph._git.objects import blob_id
+from gitgraph._git.objects import blob_id, blob_sizes
 from gitgraph._git.repository import Repository
 from gitgraph._reporter import Reporter
 from gitgraph._results import SnapshotReport
@@ -15,7 +15,9 @@ from gitgraph._snapshot.coverage import Coverage
 from gitgraph._snapshot.delta import encode_deltas
 from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction, failed_key
+from gitgraph._snapshot.folding import to_fold
 from gitgraph._snapshot.inventory import FOLDER, Inventory
+from gitgraph._snapshot.leftovers import Leftovers
 from gitgraph._snapshot.reading import read_packs
 from gitgraph._snapshot.staging import check_folders, stage
 from gitgraph._snapshot.status import count_files, skipped_files
@@ -31,7 +33,8 @@ class Upkeep:
         self._reporter = reporter
         listing = list_index(repository)
         check_folders(repository, listing)
-        unmerged = [path for path, change in staged_changes(repository).items() if change == "U"]
+        self._staged = staged_changes(repository)
+        unmerged = [path for path, change in self._staged.items() if change == "U"]
         if conflicts := [path for path in unmerged if not path.startswith(FOLDER + "/")]:
             raise GitgraphError(f"{conflicts[0]} has a merge conflict; resolve and stage it first")
         self._unmerged = unmerged
@@ -48,42 +51,48 @@ class Upkeep:
             return self.compact()
         extraction, records = self._extract(self._coverage.notes.keys())
         fresh = [record for record in records if record.key not in self._coverage.notes]
-        return self._finish(dict(encode_deltas(fresh)), damaged, extraction, fresh)
+        deltas = {p: blob for p, blob in self.inventory.deltas.items() if p in self._coverage.keys}
+        sizes = blob_sizes(self._repository, deltas.values())
+        folded = {p: deltas[p] for p in to_fold({p: sizes[blob] for p, blob in deltas.items()})}
+        kept = {
+            key for path, keys in self._coverage.keys.items() if path not in folded for key in keys
+        }
+        carried = {r.key: r for r in self._live_records(folded) if r.key not in kept}
+        added = dict(encode_deltas([*carried.values(), *fresh]))
+        return self._finish(added, [*damaged, *folded], extraction, fresh)
 
-    def compact(self) -> SnapshotReport:
+    def compact(self, *, reparse: bool = False) -> SnapshotReport:
         for path, error in self._coverage.unreadable.items():
             if isinstance(error, NewerFormatError):
                 raise GitgraphError(
                     f"cannot rewrite the base without {path}: {error}; upgrade first"
                 )
-        old = list(self._live_records(self.inventory.packs))
-        records = {record.key: record for record in old}
+        bases = {} if reparse else self.inventory.bases
+        stored = {record.key: record for record in self._live_records(bases)}
+        whole = sum([len(self._coverage.keys.get(path, ())) for path in bases]) == len(stored)
+        whole = (
+            whole
+            and bool(bases)
+            and not self._unmerged
+            and bases.keys() <= self._coverage.keys.keys()
+        )
+        records = dict(stored)
+        if not reparse:
+            records.update({r.key: r for r in self._live_records(self.inventory.deltas)})
         extraction, fresh = self._extract(records.keys())
         records.update({record.key: record for record in fresh})
         for key in [key for key in records if failed_key(key) in records]:
             del records[failed_key(key)]
+        if whole and records == stored:
+            # Another zstd would give other bytes for the same content.
+            return self._finish({}, self.inventory.deltas, extraction, fresh)
         # In path order, since the files of one folder are compressed and asked about together.
         places = {
             key[0]: path for path, key in sorted(self.inventory.sources.items(), reverse=True)
         }
         ordered = sorted(records.values(), key=lambda record: (places[record.key[0]], record.key))
-        stored = [key for path in self.inventory.bases for key in self._coverage.keys.get(path, ())]
-        intact = not self._unmerged and self._coverage.unreadable.keys().isdisjoint(
-            self.inventory.bases
-        )
-        if (
-            self.inventory.bases
-            and intact
-            and sorted(stored) == sorted(records)
-            and not self._mended(fresh)
-        ):
-            # Another zstd would give other bytes for the same content.
-            return self._finish({}, self.inventory.deltas, extraction, fresh)
         parts = {part_path(number): data for number, data in enumerate(encode_base(ordered), 1)}
         return self._finish(parts, self.inventory.packs.keys() - parts.keys(), extraction, fresh)
-
-    def _mended(self, fresh: list[Record]) -> bool:
-        return any(r.key in self._coverage.notes and not r.key[1].endswith(FAILED) for r in fresh)
 
     def _damaged(self) -> list[str]:
         unreadable = self._coverage.unreadable.items()
@@ -122,6 +131,7 @@ class Upkeep:
             or listing.get(path, ("", ""))[1] != blob_id(self._repository, data)
         }
         stage(self._repository, added, removed)
+        Leftovers(self._repository).disown([*self._staged, *added])
         self._coverage.notes.update({record.key: record.note for record in fresh})
         skipped = skipped_files(self._coverage, extraction)
         return SnapshotReport(
