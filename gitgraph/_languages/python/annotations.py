@@ -14,10 +14,6 @@ _MAX_QUOTED = 300
 
 
 class Annotations(Expressions):
-    #: Above 0 inside an annotation, where a string is a type's name. Elsewhere it is data.
-    _in_annotation = 0
-    #: Without that import, `cast` is some other function, whose strings are data.
-    imports_typing = False
     #: The line of the string whose text is being walked.
     _quoted_line = 0
 
@@ -54,9 +50,16 @@ class Annotations(Expressions):
             return self.make(Op.THIS, self.enclosing_class)
         return value if self.out.facts.named(value) or kind == "none" else UNKNOWN
 
+    def original_name(self, value: int) -> str:
+        """The last name, as it was before any `import ... as`."""
+        node = self.out.expressions[value]
+        if node[0] == Op.DEF and (named := self.out.definitions[node[1]]).kind == "import":
+            return self.last_name(named.value)
+        return self.last_name(value)
+
     def generic(self, head: Node, arguments: list[Node]) -> int:
         base = self.visit(head)
-        form = self.last_name(base)
+        form = self.original_name(base)
         if form == "Literal":
             for argument in arguments:
                 self.visit(argument)
@@ -83,10 +86,9 @@ class Annotations(Expressions):
         return self.out.wrap(Op.APPLY, base, *types)
 
     def typing_call(self, function: str, given: list[Node]) -> int:
-        typing = function != "cast" or self.imports_typing
-        self._in_annotation += typing
-        value = super().typing_call(function, given) if typing else UNKNOWN
-        self._in_annotation -= typing
+        self._in_annotation += 1
+        value = super().typing_call(function, given)
+        self._in_annotation -= 1
         return value
 
     def quoted(self, string: Node) -> int:

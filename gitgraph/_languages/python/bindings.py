@@ -1,5 +1,7 @@
 """What binds a name in Python: assignments, imports and patterns."""
 
+import re
+
 from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
@@ -11,6 +13,8 @@ _SEQUENCES = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
 )
 _STARRED = ("list_splat_pattern", "list_splat")
+_NONLOCAL = re.compile(rb"\bnonlocal[ \t]([^\n#;]*)")
+_INSERTING = frozenset({"append", "appendleft", "add", "insert", "extend", "update", "setdefault"})
 
 
 class Bindings(Annotations):
@@ -21,6 +25,35 @@ class Bindings(Annotations):
         #: The (parent, name) of functions and classes.
         self.defined: set[tuple[int, str]] = set()
         self.global_names: set[str] = set()
+        self.nonlocal_names: set[str] = set()
+        #: Each assignment to a local in the function being walked, whichever branch it is in.
+        self.assigned: list[tuple[Scope, str, int]] = []
+        # Inner functions are walked last, which is too late to learn what they assign.
+        listed = _NONLOCAL.findall(source) if b"nonlocal" in source else []
+        self._shared = set(b" ".join(listed).replace(b",", b" ").decode(errors="replace").split())
+
+    def open_to_closures(self, name: str, value: int) -> int:
+        return self.out.union([value, UNKNOWN]) if name in self._shared else value
+
+    def bind_local(self, name: str, value: int) -> None:
+        self.assigned.append((self.scope, name, value))
+        self.scope.bind(name, value)
+
+    def bind_global(self, name: str, value: int) -> None:
+        names = self.module_scope.names
+        names[name] = self.out.union([names.get(name, value), value])
+
+    def note_insertion(self, container: Node | None) -> None:
+        """What a local container was made with no longer says all that is in it."""
+        if container is None or container.type != "identifier":
+            return
+        name = self.text(container)
+        if self.is_local(name) and name in self.scope.names and name not in self.scope.declared:
+            value = self.scope.names[name]
+            node = self.out.expressions[value]
+            if node[0] == Op.APPLY and self.out.expressions[node[1]][0] == Op.BUILTIN:
+                contents = [self.out.union([item, UNKNOWN]) for item in node[2:]]
+                self.bind_local(name, self.make(Op.APPLY, node[1], *contents))
 
     @property
     def in_namespace(self) -> bool:
@@ -31,7 +64,7 @@ class Bindings(Annotations):
         self.global_names.update([self.text(name) for name in self.parts(node)])
 
     def on_nonlocal_statement(self, node: Node) -> None:
-        pass
+        self.nonlocal_names.update([self.text(name) for name in self.parts(node)])
 
     def on_assignment(self, node: Node) -> int:
         written = node.child_by_field_name("type")
@@ -59,6 +92,7 @@ class Bindings(Annotations):
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         self.visit(left)
         self.visit(right)
+        self.note_insertion(left)
         if left and self.scope is self.module_scope and self.text(left) == "__all__":
             self.export(right)
 
@@ -71,7 +105,12 @@ class Bindings(Annotations):
     def on_call(self, node: Node) -> int:
         if self.scope is self.module_scope and self.source.startswith(b"__all__.", node.start_byte):
             self.export(None)
-        return super().on_call(node)
+        value = super().on_call(node)
+        call = self.out.expressions[value]
+        if call[0] == Op.CALL and self.out.facts.key(call[1]) in _INSERTING:
+            function = node.child_by_field_name("function")
+            self.note_insertion(function and function.child_by_field_name("object"))
+        return value
 
     def assign(self, target: Node, value: int, span: Node, declared: int = UNKNOWN) -> None:
         kind = target.type
@@ -97,6 +136,7 @@ class Bindings(Annotations):
                 self.assign(part, self.builtin("list") if kind in _STARRED else value, span)
         else:
             self.visit(target)
+            self.note_insertion(target.child_by_field_name("value"))
 
     def assign_name(self, target: Node, value: int, span: Node, declared: int) -> None:
         name, scope = self.text(target), self.scope
@@ -107,14 +147,14 @@ class Bindings(Annotations):
             scope.bind(name, self.make(Op.DEF, variable))
         elif name in self.global_names:
             variable = self.variable(FILE, target, value, span, declared)
-            self.module_scope.names.setdefault(name, self.make(Op.DEF, variable))
+            self.bind_global(name, self.make(Op.DEF, variable))
             self.refer(Use.READ, self.make(Op.DEF, variable), target)
         else:
             if declared:
                 scope.declared[name] = declared
             elif name in scope.declared:
                 declared = self.out.first(value, scope.declared[name])
-            scope.bind(name, declared or value)
+            self.bind_local(name, self.open_to_closures(name, declared or value))
 
     def wraps(self, value: int, function: int | None) -> bool:
         node = self.out.expressions[value]
@@ -183,7 +223,6 @@ class Bindings(Annotations):
         pass
 
     def module(self, path: str) -> int:
-        self.imports_typing = self.imports_typing or path in ("typing", "typing_extensions")
         return self.make(Op.MODULE, path)
 
     def dotted(self, node: Node) -> str:
@@ -197,7 +236,10 @@ class Bindings(Annotations):
         bound = self.out.expressions[scope.names.get(text, UNKNOWN)]
         if bound[0] != Op.DEF or self.out.definitions[bound[1]].value != value:
             index = self.define(name, "import", name, value=value, parent=parent)
-            scope.bind(text, self.make(Op.DEF, index))
+            if scope is self.scope:
+                self.bind_local(text, self.make(Op.DEF, index))
+            else:
+                self.bind_global(text, self.make(Op.DEF, index))
 
     def on_type_alias_statement(self, node: Node) -> None:
         left = node.child_by_field_name("left")

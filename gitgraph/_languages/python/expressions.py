@@ -6,6 +6,7 @@ from gitgraph._facts.model import FILE, UNKNOWN, Op, Use
 from gitgraph._languages import Language
 from gitgraph._languages._scope import Scope
 from gitgraph._languages._walker import Walker
+from gitgraph._languages.python.standard import PROTOCOLS
 
 #: Only so many arguments are kept, to bind type variables: Python has no overloading.
 _KEPT_ARGUMENTS = 3
@@ -14,6 +15,9 @@ _LITERALS = frozenset({"integer", "float", "true", "false", "none", "string", "e
 
 
 class Expressions(Walker):
+    #: Above 0 inside an annotation, where a string is a type's name. Elsewhere it is data.
+    _in_annotation = 0
+
     def __init__(self, source: bytes, language: Language) -> None:
         super().__init__(source, language)
         self.module_scope = self.scope
@@ -22,6 +26,9 @@ class Expressions(Walker):
         #: The scopes of class bodies, which the functions in them cannot see.
         self.class_scopes: set[Scope] = set()
         self.yielded: list[int] = []
+        #: The scope of the function being walked, and the names that it has read from outside.
+        self.body_scope = self.scope
+        self.outer_reads: dict[str, int] = {}
 
     def assign(self, target: Node, value: int, span: Node, declared: int = UNKNOWN) -> None:
         raise NotImplementedError
@@ -50,11 +57,14 @@ class Expressions(Walker):
 
     def name(self, name: str) -> int:
         scope: Scope | None = self.scope
-        while scope is not None:
-            if name in scope.names:
-                return scope.names[name]
+        outside = False
+        while scope is not None and name not in scope.names:
+            outside = outside or scope is self.body_scope
             scope = scope.parent
-        return self.make(Op.NAME, name, FILE)
+        value = self.make(Op.NAME, name, FILE) if scope is None else scope.names[name]
+        if outside:
+            self.outer_reads[name] = value
+        return value
 
     def use_name(self, use: int, name: str, line: int) -> int:
         value = self.name(name)
@@ -116,8 +126,8 @@ class Expressions(Walker):
             return UNKNOWN
         given = arguments.named_children if arguments.type == "argument_list" else [arguments]
         key = self.last_name(callee)
-        if key in ("cast", "TypeVar", "NewType") and (special := self.typing_call(key, given)):
-            return special
+        if key in ("cast", "TypeVar", "NewType") and self.is_from_typing(callee):
+            return self.typing_call(key, given)
         values: list[int] = []
         for argument in given:
             kind = argument.type
@@ -145,6 +155,15 @@ class Expressions(Walker):
             values.pop()
         return self.out.wrap(Op.CALL, callee, *values)
 
+    def is_from_typing(self, value: int) -> bool:
+        """Other libraries have a `cast` too, and its strings are data."""
+        node = self.out.expressions[value]
+        if node[0] == Op.DEF and (named := self.out.definitions[node[1]]).kind == "import":
+            return self.is_from_typing(named.value)
+        if node[0] == Op.MEMBER or node[0] == Op.UNION:
+            return self.is_from_typing(node[1])
+        return node[0] == Op.MODULE and "typing" in node[1]
+
     def named_attribute(self, receiver: int, string: Node, function: str) -> int:
         """`getattr(x, "name")` is `x.name`."""
         name = self.string_value(string)
@@ -171,12 +190,19 @@ class Expressions(Walker):
                 if node.type != "keyword_argument" or self.text(node).startswith("bound")
             ]
             types = [self.annotation(bound) for bound in bounds]
+            for node in arguments[1:]:
+                if node.type == "keyword_argument" and self.text(node).startswith("default"):
+                    self.annotation(node.child_by_field_name("value"))
             return self.make(Op.KEYWORD, self.out.union(types or [UNKNOWN]), "TypeVar")
         if len(arguments) != 2 or "keyword_argument" in (arguments[0].type, arguments[1].type):
+            for argument in arguments:
+                self.visit(argument)
             return UNKNOWN
         if function == "NewType":
             return self.annotation(arguments[1])
+        self._in_annotation -= 1
         self.visit(arguments[1])
+        self._in_annotation += 1
         return self.out.wrap(Op.INSTANCE, self.annotation(arguments[0]))
 
     def string_value(self, node: Node) -> str:
@@ -243,30 +269,6 @@ class Expressions(Walker):
         self.visit_children(node)
         return self.builtin("dict")
 
-    def on_list_comprehension(self, node: Node) -> int:
-        outer = self.scope
-        self.scope = Scope(outer)
-        for clause in self.parts(node)[1:]:
-            if clause.type == "for_in_clause":
-                sources = [self.visit(part) for part in clause.children_by_field_name("right")]
-                item = self.out.wrap(Op.OPERATE, sources[0], "iterate") if sources else UNKNOWN
-                if target := clause.child_by_field_name("left"):
-                    self.assign(target, item, clause)
-            else:
-                self.visit(clause)
-                self.narrow(next(iter(self.parts(clause)), None), holds=True)
-        body = node.child_by_field_name("body")
-        if body and body.type == "pair":
-            value = self.builtin("dict", self.field(body, "key"), self.field(body, "value"))
-        else:
-            container = {"list_comprehension": "list", "set_comprehension": "set"}
-            value = self.builtin(container.get(node.type, "Iterator"), self.visit(body))
-        self.scope = outer
-        return value
-
-    on_set_comprehension = on_list_comprehension
-    on_dictionary_comprehension = on_generator_expression = on_list_comprehension
-
     def on_lambda(self, node: Node, first: int = UNKNOWN) -> int:
         outer, inner = self.scope, self.function_scope()
         for parameter in self.parts(node.child_by_field_name("parameters")):
@@ -324,7 +326,8 @@ class Expressions(Walker):
                     pending += [(part, holds) for part in self.parts(test)]
             elif test and holds and self.source.startswith(b"isinstance(", test.start_byte):
                 arguments = self.parts(test.child_by_field_name("arguments"))
-                if len(arguments) == 2 and self.is_local(name := self.text(arguments[0])):
+                name, classes = map(self.text, arguments) if len(arguments) == 2 else ("", "")
+                if self.is_local(name) and classes.rpartition(".")[2] not in PROTOCOLS:
                     undo.append((name, self.name(name)))
                     self.scope.bind(name, self.instance_of(arguments[1]))
         return undo
@@ -336,7 +339,7 @@ class Expressions(Walker):
         choices = self.parts(classes) if classes.type == "tuple" else [classes]
         types = self.out.union([self.annotation(choice) for choice in choices] or [UNKNOWN])
         del references[count:]
-        return self.out.wrap(Op.INSTANCE, types)
+        return self.out.wrap(Op.OPERATE, types, "instance")
 
     def widen(self, undo: list[tuple[str, int]]) -> None:
         for name, before in reversed(undo):
@@ -359,12 +362,6 @@ class Expressions(Walker):
         if operator.type == "|" and self.scope is self.module_scope:
             return self.out.union([left, right])  # most likely an alias of a union type
         return self.out.wrap(Op.OPERATE, left, method[operator.type])
-
-    def on_named_expression(self, node: Node) -> int:
-        value = self.field(node, "value")
-        if name := node.child_by_field_name("name"):
-            self.assign(name, value, node)
-        return value
 
     def on_await(self, node: Node) -> int:
         return self.out.wrap(Op.OPERATE, self.visit_children(node), "await")

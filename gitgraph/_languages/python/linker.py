@@ -1,11 +1,11 @@
 """How Python finds names, and where its objects differ from the common case."""
 
-import builtins
 from functools import cached_property
 
 from gitgraph._facts.model import Flag, Op
 from gitgraph._languages.python.modules import Modules
 from gitgraph._languages.python.prelude import DESCRIBED_MODULES, PRELUDE, SYNONYMS
+from gitgraph._languages.python.standard import BUILTINS, MEMBERS
 from gitgraph._link.calls import Arguments
 from gitgraph._link.linker import STAR, Linker
 from gitgraph._link.project import File, Symbol, join
@@ -13,6 +13,7 @@ from gitgraph._link.values import (
     ANYTHING,
     NOTHING,
     SUPER,
+    THIS,
     Is,
     Value,
     Values,
@@ -27,7 +28,8 @@ from gitgraph._link.values import (
 _VAGUE = frozenset({"object", "Any", "Self", "Callable", "Hashable", "Sized", "type", "Type"})
 #: Bases that add no members.
 _MARKERS = frozenset({"object", "Generic", "Protocol", "ABC"})
-_BUILTIN_NAMES = frozenset(vars(builtins))
+_WITH_DEFAULT = frozenset({"get", "pop", "setdefault", "next"})
+_MUTABLE = frozenset({"list", "set", "dict", "deque"})
 
 
 def _last(name: str) -> str:
@@ -109,7 +111,7 @@ class PythonLinker(Linker):
             return found
         stars = self.project.declared(file.root, STAR)
         unsure = any(ANYTHING[0] in self.aliased(star, Want.VALUE) for star in stars)
-        if unsure and name not in _BUILTIN_NAMES:
+        if unsure and name not in BUILTINS:
             return ANYTHING
         return self.builtin_name(SYNONYMS.get(name, name), want)
 
@@ -138,11 +140,19 @@ class PythonLinker(Linker):
         name = _last(callee.name)
         if callee.kind == Is.OUTSIDE and name[:1].isupper() and "Mock" not in name:
             return instances((callee,))
-        return super().result(callee, arguments)
+        returned = super().result(callee, arguments)
+        symbol = callee.symbol
+        if symbol and not symbol.file.number and symbol.name in _WITH_DEFAULT:
+            return either([returned, *arguments[1:2]])
+        return returned
 
     def held(self, holder: Value) -> Values:
         values = super().held(holder)
         symbol, receiver = holder.symbol, holder.receiver
+        if holder.arguments and any(v.kind in (Is.OBJECT, Is.FOREIGN) for v in values):
+            return ANYTHING  # `Table[key]` was spelled like a generic type
+        if symbol and symbol.kind in ("field", "variable") and not symbol.flags & Flag.DECLARED:
+            values = tuple([self.open_ended(value) for value in values])
         if symbol is None or symbol.kind != "field" or receiver is None:
             return values
         if symbol.flags & (Flag.IMPLICIT | Flag.DECLARED):
@@ -151,7 +161,23 @@ class PythonLinker(Linker):
             _last(base.name).endswith(("Enum", "Flag")) for base in self.ancestors(symbol.parent)
         ):
             return (Value(Is.OBJECT, symbol.parent),)
-        return either([self.described(value, receiver) for value in values])
+        values = either([self.described(value, receiver) for value in values])
+        if receiver.name == THIS and any(v.symbol and v.symbol.file.number for v in values):
+            return either([values, ANYTHING])  # a subclass may set another
+        return values
+
+    @staticmethod
+    def open_ended(value: Value) -> Value:
+        """Anybody may add to a container that a variable holds."""
+        symbol = value.symbol
+        if (
+            value.kind != Is.OBJECT
+            or not symbol
+            or symbol.file.number
+            or symbol.name not in _MUTABLE
+        ):
+            return value
+        return value._replace(arguments=tuple([either([a, ANYTHING]) for a in value.arguments]))
 
     def described(self, value: Value, receiver: Value) -> Values:
         """A class attribute may be a descriptor, and then reading it gives something else."""
@@ -197,7 +223,26 @@ class PythonLinker(Linker):
         ancestors = self.ancestors(symbol) if symbol and receiver.name == SUPER else NOTHING
         if ancestors and all(value.kind == Is.FOREIGN for value in ancestors):
             return outside()
+        if not name.startswith("__") and self.may_be_ours(receiver, name):
+            return ANYTHING
         return super().missing_member(receiver, name, want)
+
+    def may_be_ours(self, receiver: Value, name: str) -> bool:
+        """Whether what looks like an outside object may be one of the project's after all."""
+        symbol = receiver.symbol
+        if symbol and symbol.file.number:
+            return True  # also a function, which a decorator may have replaced
+        if symbol or receiver.name in BUILTINS:
+            return name not in MEMBERS
+        if receiver.kind != Is.FOREIGN:
+            return False
+        base = _last(receiver.name)
+        return any(
+            ancestor.kind == Is.FOREIGN and _last(ancestor.name) == base
+            for member in self.project.named(name)
+            if member.kind == "method"
+            for ancestor in self.ancestors(member.parent)
+        )
 
     def constructors(self, symbol: Symbol) -> list[Symbol]:
         names = ("__init__", "__new__", "__post_init__")
@@ -211,6 +256,11 @@ class PythonLinker(Linker):
 
     def operate(self, value: Value, operation: str) -> Values:
         symbol = value.symbol
+        if operation == "instance":
+            if value.kind == Is.TUPLE:
+                return either([self.operate(v, operation) for v in either(value.arguments)])
+            is_class = value.kind in (Is.TYPE, Is.OUTSIDE) and _last(value.name) not in _VAGUE
+            return instances((value,)) if is_class else ANYTHING
         if operation == "await":
             waits = symbol and not symbol.file.number and self.lookup(symbol, "__await__")
             return super().operate(value, "__await__") if waits else (value,)

@@ -1,8 +1,8 @@
 """Which file a Python import means, told from the paths alone."""
 
-import sys
 from functools import cached_property
 
+from gitgraph._languages.python.standard import MODULES
 from gitgraph._link.project import Project, enclosing_folders, join
 
 _SUFFIXES = (".py", ".pyw", ".pyi")
@@ -11,17 +11,6 @@ _SAMPLE_FOLDERS = frozenset({
     "test", "tests", "testing", "testdata", "fixtures", "mocks", "stubs", "example", "examples",
     "doc", "docs", "build", "site-packages",
 })  # fmt: skip
-# Added here or removed there, so that every Python version gives the same graph.
-_SOME_VERSIONS = frozenset({
-    "aifc", "annotationlib", "asynchat", "asyncore", "audioop", "cgi", "cgitb", "chunk",
-    "compression", "crypt", "distutils", "imghdr", "imp", "lib2to3", "mailcap", "msilib", "nis",
-    "nntplib", "ossaudiodev", "pipes", "profiling", "smtpd", "sndhdr", "spwd", "sunau",
-    "telnetlib", "uu", "xdrlib",
-})  # fmt: skip
-
-
-def is_standard(name: str) -> bool:
-    return name in _SOME_VERSIONS or (name in sys.stdlib_module_names and name[0] != "_")
 
 
 class Modules:
@@ -57,7 +46,7 @@ class Modules:
             place = join(above[levels - 1], relative) if levels <= len(above) else None
             return ([place], True) if place is not None and self.exists(place) else ([], False)
         top = relative.partition("/")[0]
-        if is_standard(top):
+        if top in MODULES:
             # Only a script's own folder comes before the standard library.
             local = not self.is_package(folder) and self.file_at(join(folder, top))
             place = join(folder, relative)

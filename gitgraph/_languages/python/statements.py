@@ -1,4 +1,4 @@
-"""Python's functions, classes and flow of control."""
+"""Python's functions and classes."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Parameter, Takes, Use
 from gitgraph._languages import Language
-from gitgraph._languages._scope import Changes, Scope
-from gitgraph._languages.python.bindings import Bindings
+from gitgraph._languages._scope import Scope
+from gitgraph._languages.python.flow import Flow
+from gitgraph._languages.python.recovery import statements, without_long_comments
 
-_EXITS = frozenset({"return_statement", "raise_statement"})
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,
     "overload": Flag.SECONDARY,
@@ -21,13 +21,16 @@ _CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"}
 _STARS = {"list_splat_pattern": Takes.VARIADIC, "dictionary_splat_pattern": Takes.KEYWORDS}
 
 
-class Statements(Bindings):
+class Statements(Flow):
     def __init__(self, source: bytes, language: Language) -> None:
-        super().__init__(source, language)
+        super().__init__(without_long_comments(source), language)
         self.returned: list[int] = []
+        #: What the locals held when the function being walked first defined one of its own.
+        self.captured: tuple[dict[str, int], int] | None = None
 
     def walk(self, root: Node) -> None:
-        self.visit_children(root)
+        for statement in statements(root, self.source):
+            self.visit(statement)
         self.mark_shadowed(FILE, 1)
 
     def finish(self) -> None:
@@ -73,7 +76,7 @@ class Statements(Bindings):
         if name is None:
             self.visit_children(node)
             return
-        index = self.define(name, "class", span or node)
+        index = self.define(name, "class", span or node, parent=self.home_of(name))
         definition = self.out.definitions[index]
         outer = (self.scope, self.owner, self.enclosing_class, self.global_names)
         self.owner = index
@@ -105,8 +108,13 @@ class Statements(Bindings):
         definition = self.out.definitions[index]
         self.defined.add((definition.parent, definition.name))
         is_setter = definition.flags & Flag.PROPERTY and definition.flags & Flag.SECONDARY
-        if not (is_setter and definition.name in self.scope.names):
-            self.scope.bind(definition.name, self.make(Op.DEF, index))
+        if definition.name in self.global_names:
+            self.bind_global(definition.name, self.make(Op.DEF, index))
+        elif not (is_setter and definition.name in self.scope.names):
+            self.bind_local(definition.name, self.make(Op.DEF, index))
+
+    def home_of(self, name: Node) -> int:
+        return FILE if self.text(name) in self.global_names else self.owner
 
     def on_function_definition(
         self, node: Node, span: Node | None = None, decorators: Sequence[Node] = ()
@@ -116,7 +124,8 @@ class Statements(Bindings):
             self.visit_children(node)
             return
         is_method = self.scope in self.class_scopes
-        index = self.define(name, "method" if is_method else "function", span or node)
+        kind = "method" if is_method else "function"
+        index = self.define(name, kind, span or node, parent=self.home_of(name))
         definition = self.out.definitions[index]
         outer, owner = self.scope, self.owner
         self.owner = index
@@ -146,6 +155,8 @@ class Statements(Bindings):
         self.scope, self.owner = outer, owner
         self.bind_definition(index)
         enclosing_class = self.enclosing_class
+        if self.captured is None and inner.parent:
+            self.captured = (dict(inner.parent.names), len(self.assigned))
         self.defer(lambda: self.function_body(node, index, enclosing_class), inner, index)
 
     def parameters(self, function: Node, inner: Scope, receiver: int) -> tuple[Parameter, ...]:
@@ -171,17 +182,19 @@ class Statements(Bindings):
             elif written:
                 inner.declared[text] = written
             receiver = UNKNOWN
-            inner.bind(text, local)
+            inner.bind(text, self.open_to_closures(text, local))
             parameters.append((text, written, takes))
         return tuple(parameters)
 
     def function_body(self, node: Node, index: int, enclosing_class: int) -> None:
         self.enclosing_class = enclosing_class
         self.returned, self.yielded, self.global_names = [], [], set()
-        references = self.out.facts.references
-        first = len(references)
+        self.assigned, self.captured, self.nonlocal_names = [], None, set()
+        self.outer_reads, self.body_scope = {}, self.scope
+        first = len(self.out.facts.references)
         self.field(node, "body")
-        self.forget_early_locals(first)
+        self.settle_early_reads(first)
+        self.settle_captured()
         definition = self.out.definitions[index]
         if not definition.flags & Flag.DECLARED:
             if self.yielded:
@@ -189,143 +202,39 @@ class Statements(Bindings):
             else:
                 definition.value = self.out.union(self.returned or [UNKNOWN])
 
-    def forget_early_locals(self, first: int) -> None:
-        """A name that a function binds anywhere is local all over it, also above the binding."""
-        facts, outer = self.out.facts, self.scope.parent
-        hidden = {
-            found
-            for name, value in self.scope.names.items()
-            if outer and (found := outer.lookup(name)) and found != value
-            if facts.expressions[found][0] == Op.DEF and facts.key(found) == name
+    def settle_early_reads(self, first: int) -> None:
+        """A name that a function binds anywhere is local all over it. A loop or a lambda can
+        read it above the binding."""
+        facts, names = self.out.facts, self.scope.names
+        bound = {name for scope, name, _ in self.assigned if scope is self.scope}
+        early = {
+            value: names.get(name, UNKNOWN)
+            for name, value in self.outer_reads.items()
+            if name in bound and name not in self.nonlocal_names and facts.key(value) == name
         }
-        if hidden and b"nonlocal" not in self.source:
-            facts.references[first:] = [r for r in facts.references[first:] if r[1] not in hidden]
+        if not early:
+            return
+        for position in self.doubted(set(early), first):
+            facts.references[position] = self.with_any_receiver(position)
+        walked = facts.references[first:]
+        del facts.references[first:]
+        for use, value, line, owner in walked:
+            if value not in early:
+                facts.references.append((use, value, line, owner))
+            elif use != Use.READ or facts.key(early[value]) == facts.key(value):
+                self.out.refer(use, early[value], line, owner)
+
+    def settle_captured(self) -> None:
+        """An inner function may run at any time after its definition, so it may see any of the
+        values that a local has from then on."""
+        if self.captured:
+            held, mark = self.captured
+            for name, later in self.assigned_since(mark).items():
+                self.scope.names[name] = self.out.union([held.get(name, later), later])
 
     def on_return_statement(self, node: Node) -> None:
         if node.named_child_count:
             self.returned.append(self.visit_children(node))
-
-    def branch(self, block: Node | None, fork: int, branches: list[Changes]) -> None:
-        """Walk a block that may run, and keep its bindings unless it leaves the function."""
-        self.visit(block)
-        changes = self.scope.rewind(fork)
-        count = block.named_child_count if block else 0
-        last = block.named_child(count - 1) if block and count else None
-        if last is None or last.type not in _EXITS or self.in_namespace:
-            branches.append(changes)
-        else:
-            # What a closure made in there sees is settled only later.
-            for name, value in changes.items():
-                if name not in self.scope.names:
-                    self.scope.names[name] = value
-
-    def on_if_statement(self, node: Node) -> None:
-        scope = self.scope
-        self.field(node, "condition")
-        start = scope.fork()
-        outcomes: list[Changes] = []
-        exhaustive = False
-        for clause in (node, *node.children_by_field_name("alternative")):
-            test = clause.child_by_field_name("condition")
-            if clause is not node:
-                self.visit(test)
-            exhaustive = test is None
-            fork = scope.fork()
-            self.narrow(test, holds=True)
-            body = clause.child_by_field_name("body" if exhaustive else "consequence")
-            self.branch(body, fork, outcomes)
-            self.narrow(test, holds=False)
-            if (
-                body
-                and body.named_child_count
-                and body.named_children[-1].type == "continue_statement"
-            ):
-                del outcomes[-1:]
-        fallen = scope.rewind(start)
-        outcomes = [{**fallen, **changes} for changes in outcomes] if fallen else outcomes
-        scope.merge(outcomes if exhaustive else [*outcomes, fallen], self.out.union)
-
-    def on_assert_statement(self, node: Node) -> None:
-        self.visit_children(node)
-        self.narrow(node.named_child(0) if node.named_child_count else None, holds=True)
-
-    def on_for_statement(self, node: Node) -> None:
-        scope, first = self.scope, len(self.out.facts.references)
-        target = node.child_by_field_name("left")
-        if target:
-            item = self.out.wrap(Op.OPERATE, self.field(node, "right"), "iterate")
-            first = len(self.out.facts.references)
-            self.assign(target, item, target)
-        else:
-            self.field(node, "condition")
-        fork = scope.fork()
-        self.field(node, "body")
-        changes = scope.rewind(fork)
-        if not self.in_namespace:
-            reassigned = {scope.names.get(name, UNKNOWN) for name in changes} - {UNKNOWN}
-            self.doubt_receivers(reassigned - set(changes.values()), first)
-        scope.merge([changes, {}], self.out.union)
-        self.field(node, "alternative")
-
-    on_while_statement = on_for_statement
-
-    def on_try_statement(self, node: Node) -> None:
-        scope, clauses = self.scope, self.parts(node)
-        fork = scope.fork()
-        for clause in clauses:
-            if clause.type in ("block", "else_clause"):
-                self.visit(clause)
-        tried = scope.rewind(fork)
-        outcomes = [tried]
-        scope.merge([tried, {}], self.out.union)
-        for clause in clauses:
-            if clause.type.startswith("except"):
-                fork = scope.fork()
-                parts = self.parts(clause)
-                for caught in parts[:-1]:
-                    self.catch(caught)
-                self.branch(parts[-1] if parts else None, fork, outcomes)
-        scope.merge(outcomes, self.out.union)
-        for clause in clauses:
-            if clause.type in ("finally_clause", "ERROR"):
-                self.visit(clause)
-
-    def catch(self, caught: Node) -> None:
-        parts = self.parts(caught)
-        if caught.type == "as_pattern" and len(parts) == 2:
-            self.visit(parts[0])
-            name = self.parameter_name(parts[1])
-            if name:
-                self.scope.bind(self.text(name), self.instance_of(parts[0]))
-        else:
-            self.visit(caught)
-
-    def on_with_item(self, node: Node) -> None:
-        item = node.child_by_field_name("value")
-        while item and item.type == "parenthesized_expression" and item.named_child_count == 1:
-            item = item.named_child(0)
-        parts = self.parts(item)
-        if item and item.type == "as_pattern" and len(parts) == 2:
-            self.assign(parts[1], self.out.wrap(Op.OPERATE, self.visit(parts[0]), "enter"), item)
-        else:
-            self.visit(item)
-
-    def on_match_statement(self, node: Node) -> None:
-        subjects = node.children_by_field_name("subject")
-        for subject in subjects:
-            self.visit(subject)
-        subject_name = self.text(subjects[0]) if len(subjects) == 1 else ""
-        outcomes: list[Changes] = [{}]
-        for case in self.parts(node.child_by_field_name("body")):
-            fork = self.scope.fork()
-            for part in self.parts(case):
-                if part.type == "case_pattern":
-                    matched = self.match_pattern(part)
-                    if matched and self.is_local(subject_name):
-                        self.scope.bind(subject_name, matched)
-            self.field(case, "guard")
-            self.branch(case.child_by_field_name("consequence"), fork, outcomes)
-        self.scope.merge(outcomes, self.out.union)
 
 
 extract = Statements.extract
