@@ -85,7 +85,19 @@ class Inventory:
     @classmethod
     def stored(cls, repository: Repository, listing: Listing) -> "Inventory":
         """With the settings that are among the files."""
-        return cls(listing, stored_settings(repository, listing))
+        inventory = cls(listing, stored_settings(repository, listing))
+        inventory.skip_large(repository)
+        return inventory
+
+    def skip_large(self, repository: Repository) -> None:
+        """Under a lowered limit, a file that is too large may still have a record. With the usual
+        one sizes are not asked for, since a partial clone would fetch every blob to tell."""
+        limit = self.settings.max_file_bytes
+        if limit < Settings().max_file_bytes:
+            sizes = blob_sizes(repository, {blob for blob, _ in self.sources.values()})
+            for path in [p for p, (blob, _) in self.sources.items() if sizes.get(blob, 0) > limit]:
+                del self.sources[path]
+                self.skipped[path] = too_large(self.settings)
 
     @property
     def packs(self) -> dict[str, str]:
