@@ -73,7 +73,7 @@ def seal_environment(scratch: Path) -> None:
         "[user]\nname = Benchmark\nemail = benchmark@example.com\n"
         "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
     )
-    os.environ.update(GIT_CONFIG_GLOBAL=str(config), GIT_CONFIG_NOSYSTEM="1")
+    os.environ.update(GIT_CONFIG_GLOBAL=str(config), GIT_CONFIG_NOSYSTEM="1", GIT_ADVICE="0")
 
 
 def copy_sources(source: Path, copy: Path) -> None:
