@@ -159,6 +159,24 @@ def test_a_broken_file_keeps_what_parses(adopted, damage):
     assert "syntax error" in skipped(adopted)["m.py"]
 
 
+def test_a_broken_method_leaves_the_others_in_their_class(repo):
+    source = """
+        class A:
+            def broken(self):
+                x = f(1,
+
+            @staticmethod
+            def target(): ...
+            def caller(self):
+                self.target()
+        A().caller()
+    """
+    repo.commit({"m.py": source})
+    assert repo.callers("A.target") == ["m.py::A.caller"]
+    assert repo.callers("A.caller") == ["m.py::<module>"]
+    assert [r["end_line"] for r in repo.export() if r.get("id") == "m.py::A"] == [8]
+
+
 def test_a_parser_that_runs_out_of_time_does_not_block_the_commit(adopted):
     # At each of these comments, the grammar reads ahead through all the others.
     adopted.commit(

@@ -244,6 +244,10 @@ class Bindings(Annotations):
     def on_type_alias_statement(self, node: Node) -> None:
         left = node.child_by_field_name("left")
         name = self.parameter_name(left)
+        if left and self.source.startswith((b"(", b"["), left.start_byte):
+            # The grammar takes `type(x).name = value` for an alias.
+            self.visit_children(node)
+            return
         if left is None or name is None:
             return
         index = self.define(name, "type", node)

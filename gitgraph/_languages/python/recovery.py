@@ -9,7 +9,9 @@ from tree_sitter import Node, Parser, Range
 
 from gitgraph._languages._grammars import parser_for
 
-_DEFINITION = re.compile(rb"^(?:@|(?:async +)?def +\w|class +\w)", re.MULTILINE)
+_OPENING = rb"(?:@|(?:async +)?def +\w|class +\w)"
+_METHOD = re.compile(rb"^([ \t]+)" + _OPENING, re.MULTILINE)
+_UNINDENTED = re.compile(rb"^[A-Za-z_]", re.MULTILINE)
 _COMMENT_RUN = re.compile(rb"""(?:^[ \t]*#(?!.*(?:'''|"{3})).*\n){200,}""", re.MULTILINE)
 
 
@@ -20,33 +22,66 @@ def without_long_comments(source: bytes) -> bytes:
     return _COMMENT_RUN.sub(lambda run: b"\n" * run[0].count(b"\n"), source)
 
 
-def statements(root: Node, source: bytes) -> Iterator[Node]:
-    """The top-level statements. An open bracket makes the parser swallow all that follows, so a
-    broken file is parsed again, with a new start at each definition in the first column."""
-    if not root.has_error:
-        yield from root.named_children
-        return
-    parser = Parser(parser_for("python").language)
-    row = 0
-    for start, end in pairwise([*_starts(root, source), len(source)]):
-        rows = source.count(b"\n", start, end)
-        column = end - source.rfind(b"\n", 0, end) - 1
-        parser.included_ranges = [Range((row, 0), (row + rows, column), start, end)]
-        yield from parser.parse(source).root_node.named_children
-        row += rows
+class Recovery:
+    """An open bracket makes the parser swallow all that follows. So a broken file is parsed again
+    in pieces, with a new start at each top-level definition, and at each method of a broken class.
+    """
 
+    def __init__(self, root: Node, source: bytes) -> None:
+        self._source = source
+        self._parser = Parser(parser_for("python").language)
+        self._string_starts, self._string_ends = _strings(root)
+        self._line_starts = [0, *[match.end() for match in re.finditer(b"\n", source)]]
 
-def _starts(root: Node, source: bytes) -> list[int]:
-    starts, decorated = [0], False
-    begins, ends = _strings(root)
-    for match in _DEFINITION.finditer(source):
-        at = match.start()
-        before = bisect_right(begins, at)
-        if not before or ends[before - 1] <= at:
-            if at and not decorated:
-                starts.append(at)
-            decorated = match[0] == b"@"
-    return starts
+    def statements(self) -> Iterator[tuple[Node, list[Node]]]:
+        """Each top-level statement and, for a class, the members that were parsed apart from it."""
+        size = len(self._source)
+        for start, end in pairwise([0, *self._definitions(b"", 0, size), size]):
+            root = self._parse(start, end)
+            if root.has_error and (parts := self._class_in_pieces(start, end)):
+                yield from parts
+            else:
+                yield from [(node, []) for node in root.named_children]
+
+    def _class_in_pieces(self, start: int, end: int) -> list[tuple[Node, list[Node]]]:
+        first = next(self._outside_strings(_METHOD, start, end), None)
+        header = self._parse(start, first.start()).named_children if first else []
+        if first is None or len(header) != 1:
+            return []
+        if (header[0].child_by_field_name("definition") or header[0]).type != "class_definition":
+            return []
+        after = next(self._outside_strings(_UNINDENTED, first.start(), end), None)
+        stop = after.start() if after else end
+        cuts = pairwise([*self._definitions(first[1], first.start(), stop), stop])
+        members = [node for cut in cuts for node in self._parse(*cut).named_children]
+        rest = self._parse(stop, end).named_children if after else []
+        return [(header[0], members), *[(node, []) for node in rest]]
+
+    def _definitions(self, indent: bytes, start: int, end: int) -> list[int]:
+        """Where the definitions with this indent begin, with their decorators."""
+        starts, decorated = [], False
+        pattern = re.compile(b"^" + indent + _OPENING, re.MULTILINE)
+        for match in self._outside_strings(pattern, start, end):
+            if match.start() and not decorated:
+                starts.append(match.start())
+            decorated = match[0].endswith(b"@")
+        return starts
+
+    def _outside_strings(
+        self, pattern: re.Pattern[bytes], start: int, end: int
+    ) -> Iterator[re.Match[bytes]]:
+        for match in pattern.finditer(self._source, start, end):
+            before = bisect_right(self._string_starts, match.start())
+            if not before or self._string_ends[before - 1] <= match.start():
+                yield match
+
+    def _parse(self, start: int, end: int) -> Node:
+        self._parser.included_ranges = [Range(self._point(start), self._point(end), start, end)]
+        return self._parser.parse(self._source).root_node
+
+    def _point(self, offset: int) -> tuple[int, int]:
+        row = bisect_right(self._line_starts, offset) - 1
+        return row, offset - self._line_starts[row]
 
 
 def _strings(root: Node) -> tuple[list[int], list[int]]:

@@ -8,7 +8,7 @@ from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Parameter, Takes, Use
 from gitgraph._languages import Language
 from gitgraph._languages._scope import Scope
 from gitgraph._languages.python.flow import Flow
-from gitgraph._languages.python.recovery import statements, without_long_comments
+from gitgraph._languages.python.recovery import Recovery, without_long_comments
 
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,
@@ -25,12 +25,18 @@ class Statements(Flow):
     def __init__(self, source: bytes, language: Language) -> None:
         super().__init__(without_long_comments(source), language)
         self.returned: list[int] = []
+        #: The rest of the body of the next class, in a broken file.
+        self.detached_members: list[Node] = []
         #: What the locals held when the function being walked first defined one of its own.
         self.captured: tuple[dict[str, int], int] | None = None
 
     def walk(self, root: Node) -> None:
-        for statement in statements(root, self.source):
-            self.visit(statement)
+        if root.has_error:
+            for statement, members in Recovery(root, self.source).statements():
+                self.detached_members = members
+                self.visit(statement)
+        else:
+            self.visit_children(root)
         self.mark_shadowed(FILE, 1)
 
     def finish(self) -> None:
@@ -99,7 +105,11 @@ class Statements(Flow):
         definition.bases = tuple(bases)
         self.scope, self.enclosing_class, self.global_names = self.function_scope(), index, set()
         self.class_scopes.add(self.scope)
+        detached, self.detached_members = self.detached_members, []
         self.field(node, "body")
+        for member in detached:
+            self.visit(member)
+            definition.end_line = member.end_point[0] + (member.end_point[1] > 0)
         self.mark_shadowed(index, index + 1)
         self.scope, self.owner, self.enclosing_class, self.global_names = outer
         self.bind_definition(index)
