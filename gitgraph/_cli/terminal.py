@@ -10,6 +10,9 @@ _CONTROLS = {
         *range(9),
         *range(10, 32),
         *range(0x7F, 0xA0),
+        0x061C,
+        0x200E,
+        0x200F,
         *range(0x2028, 0x202F),
         *range(0x2066, 0x206A),
     )

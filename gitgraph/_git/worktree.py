@@ -2,6 +2,8 @@
 
 import os
 import stat
+import time
+import zlib
 from contextlib import suppress
 
 from gitgraph._git.listing import LIST_INDEX, Listing, parse_index
@@ -17,6 +19,11 @@ _PRIVATE_SETTINGS = (
     "-c", "core.checkStat=default", "-c", "core.ignoreStat=false",
 )  # fmt: skip
 _COPY_PREFIX = "git-index-"
+_HEADER_BYTES = 12
+_ABANDONED_SECONDS = 60
+
+#: Paths whose edits git does not report, each with whether it may be left out of the work tree.
+Unwatched = dict[str, bool]
 
 
 class WorkTreeScan:
@@ -36,15 +43,22 @@ class WorkTreeScan:
         #: Changes whenever the index does.
         self.stamp = "none"
         self._copy: str | None = None
+        self._has_entries = False
         with suppress(OSError), open(self._repository.index_file, "rb") as index:
             status = os.fstat(index.fileno())
+            self._has_entries = _has_entries(index.read(_HEADER_BYTES))
             index.seek(max(0, status.st_size - 8))
-            self.stamp = f"{status.st_mtime_ns:x}-{status.st_ino:x}-{index.read().hex()}"
+            checksum = index.read()
+            if not any(checksum):  # index.skipHash
+                index.seek(0)
+                checksum = zlib.crc32(index.read()).to_bytes(4)
+            self.stamp = f"{status.st_mtime_ns:x}-{status.st_ino:x}-{checksum.hex()}"
             copy = os.path.join(self._repository.cache_dir, _COPY_PREFIX + self.stamp)
             if private:
                 if not os.path.exists(copy):
                     index.seek(0)
                     _replace_copy(copy, index.read(), status.st_mtime_ns)
+                _remove_abandoned(copy + ".lock")
                 self._copy = copy
         self._environment = {"GIT_OPTIONAL_LOCKS": "0"}
         if self._copy:
@@ -71,21 +85,28 @@ class WorkTreeScan:
                 continue
             rows = decode_path(output).split("\0")[:-1]
             self._changes = {
-                row[3:]: row[1] != "D" or row[0] == "U" for row in rows if row[1] != " "
+                row[3:]: row[1] != "D" or row[0] in "UD" for row in rows if row[1] != " "
             }
         return self._changes
 
-    def index(self) -> tuple[Listing, list[str]]:
+    def index(self) -> tuple[Listing, Unwatched]:
         """The entries of the index that was scanned, and the paths that the scan cannot see."""
         with suppress(GitError):
             output = self._repository.run(*LIST_INDEX, environment=self._environment)
             if not self._copy_is_gone():
-                return parse_index(output)
-        return parse_index(self._repository.run(*LIST_INDEX))
+                return _entries(output)
+        return _entries(self._repository.run(*LIST_INDEX))
 
     def _copy_is_gone(self) -> bool:
-        # Git takes a missing index for an empty one, and another question may have removed it.
-        return self._copy is not None and not os.path.exists(self._copy)
+        # Another question may have removed it. Git takes a missing index for an empty one, and
+        # may write that back.
+        if self._copy is None:
+            return False
+        try:
+            with open(self._copy, "rb") as copy:
+                return self._has_entries and not _has_entries(copy.read(_HEADER_BYTES))
+        except OSError:
+            return True
 
     def _drop_copy(self) -> None:
         with suppress(OSError):
@@ -95,6 +116,24 @@ class WorkTreeScan:
         if self._changes is None and self._process.returncode is None:
             self._process.terminate()
             self._process.communicate()
+
+
+def _has_entries(header: bytes) -> bool:
+    return any(header[8:_HEADER_BYTES])
+
+
+def _entries(output: bytes) -> tuple[Listing, Unwatched]:
+    listing, paths = parse_index(output)
+    rows = decode_path(output).split("\0") if paths else []
+    assumed_unchanged = {row.partition("\t")[2] for row in rows if row.startswith("h")}
+    return listing, {path: path not in assumed_unchanged for path in paths}
+
+
+def _remove_abandoned(lock: str) -> None:
+    """The lock of a git that was killed would keep the copy from ever being refreshed."""
+    with suppress(OSError):
+        if time.time() - os.stat(lock).st_mtime > _ABANDONED_SECONDS:
+            os.unlink(lock)
 
 
 def _replace_copy(copy: str, data: bytes, modified_ns: int) -> None:

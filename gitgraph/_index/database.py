@@ -5,8 +5,9 @@ import sqlite3
 from contextlib import suppress
 
 #: In the file names, so that two releases on one machine leave each other's cache alone.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _LOCK_SECONDS = 120
+_PAGE_BYTES = 4096
 
 
 class StaleCacheError(Exception):
@@ -29,6 +30,10 @@ def connect(path: str | None, schema: str) -> sqlite3.Connection:
     """With None, a database in memory. Transactions are the caller's to begin."""
     if path:
         os.makedirs(os.path.dirname(path), exist_ok=True)
+        # SQLite fills a page that was cut short with zeros, and its rows vanish unnoticed.
+        with suppress(FileNotFoundError):
+            if os.stat(path).st_size % _PAGE_BYTES:
+                raise sqlite3.DatabaseError("it is cut short")
     connection = sqlite3.connect(
         path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
     )
@@ -36,6 +41,7 @@ def connect(path: str | None, schema: str) -> sqlite3.Connection:
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA cache_size = -64000")
         if not connection.execute("PRAGMA user_version").fetchone()[0]:
+            connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             # Changing the journal does not wait for locks; if that fails, another process did it.
             with suppress(sqlite3.OperationalError):
                 connection.execute("PRAGMA journal_mode = WAL")

@@ -8,7 +8,7 @@ from typing import Protocol
 from gitgraph._git.listing import SYMLINK, Listing, list_tree
 from gitgraph._git.objects import blob_id
 from gitgraph._git.repository import Repository
-from gitgraph._git.worktree import WorkTreeScan, read_regular_file
+from gitgraph._git.worktree import Unwatched, WorkTreeScan, read_regular_file
 from gitgraph._settings import MAX_SETTINGS_BYTES, SETTINGS_PATH, Settings, parse_settings
 from gitgraph._snapshot.inventory import FOLDER, Inventory, Selector, stored_settings, too_large
 
@@ -18,11 +18,12 @@ _GONE, _LINK, _UNREADABLE, _LARGE = "", "link", "unreadable", "large"
 
 #: For each changed file: its times and size, and its blob id or one of the states above.
 Edits = dict[str, tuple[tuple[int, ...], str]]
+Memory = tuple[Edits, Unwatched]
 
 
 class Observation(Protocol):
     @property
-    def memory(self) -> tuple[Edits, list[str]]:
+    def memory(self) -> Memory:
         """What the next observation can reuse."""
 
     def fingerprint(self) -> object:
@@ -38,7 +39,7 @@ class RevisionObservation:
     def __init__(self, repository: Repository, tree: str | None) -> None:
         self._repository = repository
         self._tree = tree
-        self.memory: tuple[Edits, list[str]] = ({}, [])
+        self.memory: Memory = ({}, {})
 
     def fingerprint(self) -> object:
         return self._tree or ""
@@ -56,7 +57,7 @@ class WorkTreeObservation:
         repository: Repository,
         scan: WorkTreeScan,
         changes: dict[str, bool],
-        memory: tuple[Edits, list[str]],
+        memory: Memory,
     ) -> None:
         self._repository = repository
         self._root = repository.require_root("this question")
@@ -64,6 +65,7 @@ class WorkTreeObservation:
         self._changes = changes
         self._remembered, self._unwatched = memory
         self._listing: Listing | None = None
+        self._inventory: Inventory | None = None
         self._contents: dict[str, bytes] = {}
         self._settings_text = read_regular_file(
             os.path.join(self._root, SETTINGS_PATH), MAX_SETTINGS_BYTES
@@ -74,7 +76,7 @@ class WorkTreeObservation:
         self._look()
 
     @property
-    def memory(self) -> tuple[Edits, list[str]]:
+    def memory(self) -> Memory:
         return self._edits, self._unwatched
 
     def _settings(self) -> Settings:
@@ -92,8 +94,8 @@ class WorkTreeObservation:
 
     def _look(self) -> None:
         candidates = dict(self._changes)
-        for path in self._unwatched:
-            if os.path.lexists(os.path.join(self._root, path)):
+        for path, optional in self._unwatched.items():
+            if not optional or os.path.lexists(os.path.join(self._root, path)):
                 candidates[path] = True
         if candidates:
             sparse = SETTINGS_PATH in self._unwatched
@@ -110,6 +112,8 @@ class WorkTreeObservation:
         location = os.path.join(self._root, path)
         try:
             status = os.lstat(location)
+        except PermissionError:
+            return (), _UNREADABLE
         except OSError:
             return (), _GONE
         if not stat.S_ISREG(status.st_mode):
@@ -131,6 +135,11 @@ class WorkTreeObservation:
         return self._scan.stamp, self._settings_text, edits
 
     def inventory(self) -> Inventory:
+        if self._inventory is None:
+            self._inventory = self._take_inventory()
+        return self._inventory
+
+    def _take_inventory(self) -> Inventory:
         listing, settings = dict(self._index()), self._settings()
         self._edits = {path: edit for path, edit in self._edits.items() if path in self._changes}
         self._look()

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TypeVar
 
-from gitgraph._errors import GitgraphError
+from gitgraph._errors import GitgraphError, SettingsError, UsageError
 from gitgraph._git.repository import Repository
 from gitgraph._git.worktree import WorkTreeScan
 from gitgraph._index.database import BadRecordError, StaleCacheError, database_path, delete_database
 from gitgraph._index.observation import (
-    Edits,
+    Memory,
     Observation,
     RevisionObservation,
     WorkTreeMovedError,
@@ -21,6 +21,11 @@ from gitgraph._reporter import Reporter
 
 _T = TypeVar("_T")
 _MAX_RESTARTS = 50
+_ATTEMPTS = 3
+#: Troubles that say nothing against the cache's content.
+_UNAVAILABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY)
+#: What code raises when the cache hands it nonsense.
+_CONFUSION = (LookupError, TypeError, ValueError, AttributeError)
 
 
 def ask(
@@ -35,41 +40,58 @@ def ask(
         database_path(repository.git_dir, "index"),
         database_path(repository.common_dir, "facts"),
     )
-    for attempt in range(3):
+
+    def answer_from(index: str | None, store: str | None) -> _T:
+        with closing(View(repository, index, store)) as view:
+            return _answer(view, scan, question, reporter)
+
+    def delete_cache() -> None:
+        for path in paths:
+            delete_database(path)
+
+    problem = "it contradicts itself"
+    for _ in range(_ATTEMPTS):
         try:
-            with closing(View(repository, *paths)) as view:
-                return _answer(view, scan, question, reporter)
+            return answer_from(*paths)
         except StaleCacheError:
-            for path in paths[: attempt + 1]:
-                delete_database(path)
+            delete_cache()
         except (sqlite3.Error, OSError) as error:
+            problem = str(error)
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if attempt == 2 or code in (
-                sqlite3.SQLITE_BUSY,
-                sqlite3.SQLITE_FULL,
-                sqlite3.SQLITE_READONLY,
-            ):
-                reporter.warn(
-                    f"cannot use the cache in {repository.cache_dir} ({error}); going on without it"
-                )
+            if isinstance(error, OSError) or code in _UNAVAILABLE:
                 break
-            for path in paths:
-                delete_database(path)
-    with closing(View(repository, None, None)) as view:
-        return _answer(view, scan, question, reporter)
+            delete_cache()
+        except _CONFUSION:
+            # If this fails too, the cache is not to blame, and it stays.
+            answer = answer_from(None, None)
+            delete_cache()
+            reporter.warn(f"the cache in {repository.cache_dir} was damaged and has been removed")
+            return answer
+    reporter.warn(
+        f"cannot use the cache in {repository.cache_dir} ({problem}); going on without it"
+    )
+    return answer_from(None, None)
 
 
 def _answer(
     view: View, scan: WorkTreeScan | None, question: Callable[[View], _T], reporter: Reporter
 ) -> _T:
+    cleared = False
     for _ in range(_MAX_RESTARTS):
         view.begin()
         try:
             answer = _refresh_and_answer(view, scan, question, reporter)
+            view.check_store_again()
         except BadRecordError as error:
             view.store.condemn(error.pack, str(error))
         except WorkTreeMovedError:
             view.put("memory", None)
+        except StaleCacheError:
+            # Emptying it in place does not disturb the questions that wait for their turn.
+            if cleared:
+                raise
+            view.clear()
+            cleared = True
         else:
             with suppress(sqlite3.OperationalError):  # the answer stands even if it is not kept
                 view.db.commit()
@@ -88,24 +110,29 @@ def _refresh_and_answer(
         return question(view)
     early: list[_T] = []
     if scan.running and view.get("store") is None:
-        # In a new clone git needs long to find that nothing has changed. Answer meanwhile.
-        observation = WorkTreeObservation(repository, scan, {}, ({}, []))
-        if observation.inventory().bases:
-            _refresh(view, observation, reporter)
-            early.append(question(view))
-    memory: tuple[Edits, list[str]] = view.get("memory") or ({}, [])
+        # In a new clone git needs long to find that nothing has changed. Answer meanwhile, but
+        # neither parse nor complain about files that may turn out to have been edited.
+        with suppress(UsageError, SettingsError):
+            unedited = WorkTreeObservation(repository, scan, {}, ({}, {}))
+            if unedited.inventory().bases and _refresh(view, unedited, reporter, may_parse=False):
+                early.append(question(view))
+    memory: Memory = view.get("memory") or ({}, {})
     changed = _refresh(
         view, WorkTreeObservation(repository, scan, scan.changes(), memory), reporter
     )
     return early[0] if early and not changed else question(view)
 
 
-def _refresh(view: View, observation: Observation, reporter: Reporter) -> bool:
+def _refresh(
+    view: View, observation: Observation, reporter: Reporter, *, may_parse: bool = True
+) -> bool:
+    """Whether the view was brought up to a new state."""
     changed: bool = observation.fingerprint() != view.get("fingerprint")
     if changed:
         from gitgraph._index.sync import synchronize
 
-        synchronize(view, observation, reporter)
+        if not synchronize(view, observation, reporter, may_parse=may_parse):
+            return False
         view.put("fingerprint", observation.fingerprint())
     if observation.memory != view.get("memory"):
         view.put("memory", observation.memory)

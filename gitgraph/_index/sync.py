@@ -15,7 +15,6 @@ from gitgraph._index.view import View
 from gitgraph._link.project import UNLISTED_KINDS, dependency
 from gitgraph._reporter import Reporter
 from gitgraph._snapshot.extraction import Extraction, failed_key
-from gitgraph._snapshot.inventory import Inventory
 
 #: Past this many changed files, comparing their interfaces costs more than linking again.
 _MAX_COMPARED = 150
@@ -36,7 +35,10 @@ class FileRow(NamedTuple):
         return not self.note or self.note.startswith(PARTLY)
 
 
-def synchronize(view: View, observation: Observation, reporter: Reporter) -> None:
+def synchronize(
+    view: View, observation: Observation, reporter: Reporter, *, may_parse: bool
+) -> bool:
+    """False if it gave up because a file would have to be parsed."""
     inventory = observation.inventory()
     store = view.store
     if store.record_count() > _STORE_FACTOR * len(inventory.sources) + _STORE_SLACK:
@@ -71,24 +73,30 @@ def synchronize(view: View, observation: Observation, reporter: Reporter) -> Non
         if trusted is None or row.pack in trusted
     }
     lacking = {path: key for path, key in inventory.sources.items() if path not in new}
-    new.update(_locate(view, observation, inventory, lacking, trusted, reporter))
+    located = _locate(view, observation, lacking, trusted, reporter, may_parse=may_parse)
+    if located is None:
+        return False
+    new.update(located)
     new.update(
         {path: FileRow("", "", _NO_RECORD, 0, why) for path, why in inventory.skipped.items()}
     )
     _apply(view, numbers, old, new)
     view.put("settings", tuple(inventory.settings))
     view.put("skipped", sum([bool(row.note) for row in new.values()]))
+    return True
 
 
 def _locate(
     view: View,
     observation: Observation,
-    inventory: Inventory,
     wanted: dict[str, Key],
     trusted: set[int] | None,
     reporter: Reporter,
-) -> dict[str, FileRow]:
+    *,
+    may_parse: bool,
+) -> dict[str, FileRow] | None:
     """A record for each path: one parsed here before, else the snapshot's, else a new one."""
+    inventory = observation.inventory()
 
     def look_up(*, retry_failures: bool) -> dict[str, FileRow]:
         found = view.store.find({blob for blob, _ in wanted.values()})
@@ -109,6 +117,8 @@ def _locate(
             view.repository, list(unknown.values()), inventory.settings, unsaved
         )
         if extraction.keys:
+            if not may_parse:
+                return None
             view.store.add(extraction.records(reporter))
             view.parsed += sum([key not in extraction.refused for key in unknown.values()])
             rows = look_up(retry_failures=False)

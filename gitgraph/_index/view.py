@@ -64,6 +64,11 @@ class View:
             raise StaleCacheError
         return self.store
 
+    def check_store_again(self) -> None:
+        """Another work tree may have emptied the store while this one was reading it."""
+        if "store" in vars(self):
+            self.checked_store()
+
     def begin(self) -> None:
         self.db.execute("BEGIN IMMEDIATE")
         if self.get("signature") != (signature := _signature()):

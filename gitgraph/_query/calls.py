@@ -1,17 +1,22 @@
 """`callers` and `callees`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from gitgraph._facts.model import Flag
+from gitgraph._facts.model import SYMBOL_BITS, Flag
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import candidates, guess_targets
 from gitgraph._query.paging import Page, answer
 from gitgraph._results import Answer, Result
 
+if TYPE_CHECKING:
+    from gitgraph._query.reach import Route
+
 #: `callees` lists the candidates for an unknown receiver only if there are at most this many.
 MAX_CANDIDATES = 8
+_NOTED_PLACES = 3
+_PLACES = 1 << SYMBOL_BITS
 
 
 class Site(NamedTuple):
@@ -21,11 +26,16 @@ class Site(NamedTuple):
     indirect: bool
     path: str
     line: int
-    #: The place in its file of the symbol to describe, which does not depend on the cache.
+    #: The `place` of the symbol to describe.
     order: tuple[str, int]
+    #: The id of what the call reaches first, or "".
+    via: str
     symbol: int
     file: int
-    via: int
+
+    @property
+    def identity(self) -> object:
+        return self[:-2]
 
 
 def _describer(context: Context) -> Callable[[Sequence[Site]], list[Result]]:
@@ -37,7 +47,7 @@ def _describer(context: Context) -> Callable[[Sequence[Site]], list[Result]]:
                 line=site.line,
                 confidence="guess" if site.guessed else "resolved",
                 text=context.text(site.file, site.line),
-                via=context.symbol(site.via).id if site.via else None,
+                via=site.via or None,
             )
             for site in sites
         ]
@@ -45,69 +55,76 @@ def _describer(context: Context) -> Callable[[Sequence[Site]], list[Result]]:
     return describe
 
 
-def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
-    """Every site that leads or may lead to a symbol, with the kind of its edge."""
-
-    def find_routes() -> list[tuple[int, list[str], bool, list[int] | None]]:
+def _routes(context: Context, symbol: SymbolRow) -> list["Route"]:
+    def find_routes() -> list["Route"]:
         from gitgraph._query.reach import Reach
 
         return Reach(context, symbol).routes()
 
+    return context.once(f"routes {symbol.number}", find_routes)
+
+
+def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
+    """Every site that leads or may lead to a symbol, with the kind of its edge."""
     family = language_of(symbol.tag).linker
     query = """SELECT file, line, kind, source, receiver, tied, tag
                FROM edges JOIN files ON files.id = file WHERE key = ? AND target = ?"""
-    for number, keys, indirect, receivers in context.once(f"routes {symbol.number}", find_routes):
+    for number, keys, indirect, receivers, predecessors in _routes(context, symbol):
         reached = context.symbol(number)
         own = reached.key == symbol.key
-        guesses = guess_targets(context, reached) if not (indirect and own) else []
+        dispatched = indirect and own
+        via = reached.id if indirect else ""
+        guesses = [] if dispatched else guess_targets(context, reached)
         allowed = None if receivers is None else set(receivers)
         for key in keys:
             named = key == reached.key or any(s.parent for s in context.named(key))
             for target in (number, *(guesses if named else ())):
-                for file, line, kind, source, receiver, tied, tag in context.db.execute(
-                    query, (key, target)
-                ):
+                rows = context.db.execute(query, (key, target)).fetchall()
+                for file, line, kind, source, receiver, tied, tag in rows:
                     if target <= 0 and language_of(tag).linker != family:
                         continue
-                    if (indirect and own and not receiver) or (
-                        allowed is not None and receiver not in allowed
-                    ):
+                    guessed = target <= 0 or bool(tied)
+                    if dispatched and not receiver:
+                        if source not in predecessors:
+                            continue
+                        guessed = True
+                    elif allowed is not None and receiver not in allowed:
                         continue
                     if kind == "calls" or (own and kind != "overrides"):
-                        guessed, via = target <= 0 or bool(tied), number if indirect else 0
-                        yield (
-                            kind,
-                            Site(
-                                guessed,
-                                indirect,
-                                context.path(file),
-                                line,
-                                ("", source),
-                                source,
-                                file,
-                                via,
-                            ),
-                        )
+                        path, order = context.path(file), ("", source % _PLACES)
+                        yield kind, Site(guessed, indirect, path, line, order, via, source, file)
+
+
+def _places_note(opening: str, places: set[tuple[str, int]]) -> list[str]:
+    if not places:
+        return []
+    shown = ", ".join([f"{path}:{line}" for path, line in sorted(places)[:_NOTED_PLACES]])
+    count = "1 place" if len(places) == 1 else f"{len(places)} places"
+    return [f"{opening} in {count}: {shown}{', ...' * (len(places) > _NOTED_PLACES)}"]
+
+
+def _only_extends(reader: SymbolRow, line: int, read: SymbolRow) -> bool:
+    """`@size.setter` names the property without running it."""
+    return reader.key == read.key and line < reader.line
 
 
 def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
     # Reading a property runs it.
     calling = ("calls", "references") if symbol.flags & Flag.PROPERTY else ("calls",)
     sites: dict[tuple[int, int], Site] = {}
-    others: dict[tuple[str, int], None] = {}
-    for kind, site in sorted(_uses(context, symbol)):
+    used: set[tuple[str, int]] = set()
+    maybe_used: set[tuple[str, int]] = set()
+    for kind, site in _uses(context, symbol):
         if kind in calling:
+            if kind != "calls" and _only_extends(context.symbol(site.symbol), site.line, symbol):
+                continue
             best = sites.get((site.symbol, site.line), site)
             sites[site.symbol, site.line] = min(best, site)
-        elif kind != "imports" and not site.guessed:
-            others[site.path, site.line] = None
-    notes = []
-    if others:
-        places = ", ".join([f"{path}:{line}" for path, line in sorted(others)[:3]])
-        count = "1 place" if len(others) == 1 else f"{len(others)} places"
-        notes.append(
-            f"also used without being called in {count}: {places}{', ...' * (len(others) > 3)}"
-        )
+        elif kind != "imports":
+            (maybe_used if site.guessed else used).add((site.path, site.line))
+    notes = _places_note("also used without being called", used)
+    if not sites and not used:
+        notes += _places_note("perhaps used without being called", maybe_used)
     if (
         symbol.name.startswith("__")
         and symbol.name.endswith("__")
@@ -121,31 +138,28 @@ def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
 
 def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
     context.once(f"linked {symbol.file}", lambda: context.graph.link({symbol.file: None}))
-    query = (
-        "SELECT key, line, target, tied FROM edges WHERE file = ? AND source = ? AND kind = 'calls'"
-    )
+    query = """SELECT key, line, kind, target, tied FROM edges
+               WHERE file = ? AND source = ? AND kind IN ('calls', 'references')"""
     sites: dict[tuple[int, int], Site] = {}
     vague: set[str] = set()
-    for key, line, target, tied in context.db.execute(
-        query, (symbol.file, symbol.number)
-    ).fetchall():
+    rows = context.db.execute(query, (symbol.file, symbol.number)).fetchall()
+    for key, line, kind, target, tied in rows:
         targets = (
             [context.symbol(target)] if target > 0 else candidates(context, key, target, symbol.tag)
         )
+        if kind != "calls":
+            targets = [
+                read
+                for read in targets
+                if read.flags & Flag.PROPERTY and not _only_extends(symbol, line, read)
+            ]
         if len(targets) > MAX_CANDIDATES:
             vague.add(key)
             continue
+        guessed = target <= 0 or bool(tied)
         for called in targets:
-            order = (called.path, called.number)
             site = Site(
-                target <= 0 or bool(tied),
-                False,
-                symbol.path,
-                line,
-                order,
-                called.number,
-                symbol.file,
-                0,
+                guessed, False, symbol.path, line, called.place, "", called.number, symbol.file
             )
             sites[called.number, line] = min(site, sites.get((called.number, line), site))
     notes = []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from gitgraph._facts.model import SYMBOL_BITS
+from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS
 from gitgraph._git.objects import read_blobs
 from gitgraph._git.repository import decode_path
 from gitgraph._git.worktree import read_regular_file
@@ -47,6 +47,15 @@ class SymbolRow(NamedTuple):
     @property
     def file(self) -> int:
         return self.number >> SYMBOL_BITS
+
+    @property
+    def place(self) -> tuple[str, int]:
+        """Orders symbols as `number` would, but the same way whatever the cache has seen."""
+        return self.path, self.number & ((1 << SYMBOL_BITS) - 1)
+
+    @property
+    def identity(self) -> object:
+        return self.id, self.line
 
     def result(self, **fields: Any) -> Result:
         """As a definition, unless `fields` give a site."""
@@ -109,7 +118,8 @@ class Context:
         def list_definers() -> None:
             from gitgraph._facts.record import DEFINED
 
-            self.graph.list_symbols(self.graph.files_with(DEFINED, key))
+            graph = self.graph
+            graph.list_symbols(graph.rows if key == FILE_NAME else graph.files_with(DEFINED, key))
 
         if not self.view.settled("all listed"):
             self.once(f"named {key}", list_definers)

@@ -2,13 +2,20 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from gitgraph._errors import UsageError
 from gitgraph._query.context import Context
 from gitgraph._results import Answer, Result
 
-_T = TypeVar("_T")
+
+class _Item(Protocol):
+    @property
+    def identity(self) -> object:
+        """What tells it from other results. It does not depend on the cache."""
+
+
+_T = TypeVar("_T", bound=_Item)
 
 
 class Page(NamedTuple):
@@ -29,10 +36,11 @@ def answer(
     if not isinstance(page.limit, int) or page.limit < 0:
         raise UsageError(f"the limit must be 0 (for all) or more, not {page.limit!r}")
     paged = page.cursor or 0 < page.limit < len(items)
-    version = f"{zlib.crc32(ascii(items).encode()):08x}" if paged else ""
+    identities = [item.identity for item in items] if paged else []
+    version = f"{zlib.crc32(ascii(identities).encode()):08x}"
     start = 0
     if page.cursor:
-        offset, _, theirs = page.cursor.partition("-")
+        offset, _, theirs = str(page.cursor).partition("-")
         if not (offset.isascii() and offset.isdecimal() and len(offset) < 12 and len(theirs) == 8):
             raise UsageError(f"{page.cursor!r} is not a cursor; pass the `next` of an answer")
         if theirs != version:

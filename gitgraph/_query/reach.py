@@ -7,8 +7,9 @@ from gitgraph._link.values import Want
 from gitgraph._query.context import Context, SymbolRow
 
 #: A symbol, the keys of the edges to it, whether those only lead on to the symbol asked about,
-#: and the types that such an edge's receiver must be among (None for any).
-Route = tuple[int, list[str], bool, list[int] | None]
+#: the types that such an edge's receiver must be among (None for any), and the methods whose
+#: calls count even without a receiver, as `super()` has none.
+Route = tuple[int, list[str], bool, list[int] | None, list[int]]
 
 
 class Reach:
@@ -20,14 +21,16 @@ class Reach:
 
     def routes(self) -> list[Route]:
         linker, symbol = self._graph.symbol(self._symbol.number)
-        routes: list[Route] = [(number, self._link(number), False, None) for number in self._same()]
+        routes: list[Route] = [
+            (number, self._link(number), False, None, []) for number in self._same()
+        ]
         if symbol.kind in TYPE_KINDS:
             own = [
                 c
                 for c in linker.constructors(symbol)
                 if c.kind == "constructor" and linker.owner_of(c) is symbol
             ]
-            routes += [(constructor.number, routes[0][1], False, None) for constructor in own]
+            routes += [(constructor.number, routes[0][1], False, None, []) for constructor in own]
         elif symbol.flags & Flag.CONSTRUCTOR or symbol.kind == "constructor":
             routes += self._constructions()
         elif symbol.kind in FUNCTION_KINDS and linker.owner_of(symbol):
@@ -82,17 +85,30 @@ class Reach:
             linker, created = self._graph.symbol(number)
             if self._symbol.number not in [c.number for c in linker.constructors(created)]:
                 continue
-            keys = self._link(number)
-            routes.append((number, keys, number != classes[0], None))
-            for key in keys if linker.INHERITS_CONSTRUCTORS else ():
-                query = """SELECT source FROM edges
-                           WHERE key = ? AND target = ? AND kind = 'inherits' ORDER BY source"""
-                classes += [
-                    row[0]
-                    for row in self._context.db.execute(query, (key, number))
-                    if row[0] not in classes
-                ]
+            routes.append((number, self._link(number), number != classes[0], None, []))
+            if linker.INHERITS_CONSTRUCTORS:
+                classes += [heir for heir in self._heirs(number) if heir not in classes]
         return routes
+
+    def _heirs(self, number: int) -> list[int]:
+        query = "SELECT source FROM edges WHERE key = ? AND target = ? AND kind = 'inherits'"
+        db = self._context.db
+        return sorted(
+            {row[0] for key in self._link(number) for row in db.execute(query, (key, number))}
+        )
+
+    def _receivers(self, classes: list[int]) -> set[int]:
+        """The types that an object of these classes can be known by. An heir's other bases are
+        among them."""
+        lineage = list(classes)
+        seen = set(lineage)
+        for number in lineage:
+            lineage += (heirs := [heir for heir in self._heirs(number) if heir not in seen])
+            seen.update(heirs)
+        for number in lineage:
+            linker, symbol = self._graph.symbol(number)
+            seen.update([value.symbol.number for value in linker.ancestors(symbol) if value.symbol])
+        return seen
 
     def _dispatches(self) -> list[Route]:
         """Calls of what the method overrides, on receivers that can be of its class."""
@@ -111,12 +127,12 @@ class Reach:
             for target, mixer in sorted(db.execute(query, (key, MIXED_KEY, number))):
                 classes += [mixer] if mixer and number == methods[0] else []
                 methods += [target] if target not in methods else []
-        receivers = set(classes)
-        for number in classes:
-            linker, symbol = self._graph.symbol(number)
-            receivers.update(
-                [value.symbol.number for value in linker.ancestors(symbol) if value.symbol]
-            )
+        if len(methods) == 1:
+            return []
+        receivers = self._receivers(classes)
+        # Where a class with several bases puts another method first, its `super()` can lead here.
+        query = "SELECT source FROM edges WHERE key = ? AND target = ?"
+        predecessors = sorted({row[0] for row in db.execute(query, (MIXED_KEY, method.number))})
         routes: list[Route] = []
         for number in methods[1:]:
             linker, base = self._graph.symbol(number)
@@ -124,6 +140,12 @@ class Reach:
             # A type can satisfy an interface without naming it; then any receiver will do.
             nominal = declarer is not None and declarer.number in receivers
             routes.append(
-                (number, self._link(number), True, sorted(receivers) if nominal else None)
+                (
+                    number,
+                    self._link(number),
+                    True,
+                    sorted(receivers) if nominal else None,
+                    predecessors,
+                )
             )
         return routes

@@ -1,5 +1,6 @@
 """From what a user typed to the symbols that it means."""
 
+import os
 import posixpath
 from collections.abc import Callable, Sequence
 
@@ -13,21 +14,20 @@ from gitgraph._results import Answer, Result
 _SUGGESTIONS = 5
 
 
-def _file_number(context: Context, path: str) -> int | None:
-    """A path is tried from the root, as ids have it, and then from the current folder."""
+def _files(context: Context, path: str) -> list[int]:
+    """The files that a path means: from the root, as ids have it, and from the current folder."""
     repository = context.view.repository
     spellings = [path, posixpath.normpath(repository.prefix + path.replace("\\", "/"))]
-    if path.startswith("./"):
-        spellings.reverse()
-    if repository.root:
-        spellings.append(
-            path.replace("\\", "/").removeprefix(repository.root.replace("\\", "/") + "/")
-        )
+    if repository.root and os.path.isabs(path) and "\0" not in path:
+        folder, name = os.path.split(path)
+        real = os.path.join(os.path.realpath(folder), name).replace(os.sep, "/")
+        spellings.append(real.removeprefix(repository.root.replace(os.sep, "/") + "/"))
     query = "SELECT id FROM files WHERE path = ? AND (note = '' OR note LIKE 'partly%')"
-    for spelling in spellings:
-        if row := context.db.execute(query, (encode_path(spelling),)).fetchone():
-            return int(row[0])
-    return None
+    return [
+        row[0]
+        for spelling in dict.fromkeys(spellings)
+        for row in context.db.execute(query, (encode_path(spelling),)).fetchall()
+    ]
 
 
 def _plain(qualified: str) -> str:
@@ -48,17 +48,13 @@ def _at_line(symbols: list[SymbolRow], line: int) -> list[SymbolRow]:
 
 def _in_file(context: Context, text: str) -> list[SymbolRow] | None:
     """None if the text names no file."""
-    path, _, line = text.rpartition(":")
-    if (
-        line.isascii()
-        and line.isdecimal()
-        and len(line) < 10
-        and (file := _file_number(context, path))
-    ):
-        return _at_line(context.symbols_of(file), int(line))
+    path, _, line = text.removesuffix(":").rpartition(":")
+    if line.isascii() and line.isdecimal() and len(line) < 10 and (files := _files(context, path)):
+        # JSON has paths from the root and text has them from here, so either can be meant.
+        return [s for file in files for s in _at_line(context.symbols_of(file), int(line))]
     at = -1
     while (at := text.find("::", at + 1)) > 0:
-        if file := _file_number(context, text[:at]):
+        for file in _files(context, text[:at])[:1]:
             symbols, name = context.symbols_of(file), text[at + 2 :]
             exact = [symbol for symbol in symbols if symbol.qualified == name]
             return exact or [
@@ -70,12 +66,12 @@ def _in_file(context: Context, text: str) -> list[SymbolRow] | None:
 def matches(context: Context, text: str) -> list[SymbolRow]:
     if not isinstance(text, str) or not text.strip():
         raise UsageError("the symbol is empty; give a name, an id or path:line")
-    text = text.strip()
     try:
         encode_path(text)
     except UnicodeEncodeError:
         return []
-    found = _in_file(context, text)
+    # A path may begin with a space, so the text is first taken as it is.
+    found = _in_file(context, text) or _in_file(context, text := text.strip())
     if found is None:
         found = _by_name(context, text.encode(errors="replace").decode().removesuffix("()"))
     return sorted(found, key=lambda symbol: (symbol.path, symbol.line, symbol.number))
@@ -100,7 +96,11 @@ def _by_name(context: Context, text: str) -> list[SymbolRow]:
 def _suggestions(context: Context, text: str) -> list[str]:
     import difflib
 
-    name = _plain(text.encode(errors="replace").decode()).replace(":", ".").rpartition(".")[2][:200]
+    name = (
+        _plain(text.encode(errors="replace").decode().strip())
+        .replace(":", ".")
+        .rpartition(".")[2][:200]
+    )
     close = [name]
     if not context.named(name):
         names = sorted(context.graph.defined_names())
