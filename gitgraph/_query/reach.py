@@ -1,5 +1,7 @@
 """Linking just enough to know every edge that can lead to one symbol."""
 
+from collections.abc import Callable
+
 from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, MODULE_KEY, TYPE_KINDS, Flag
 from gitgraph._facts.record import ALIASED, DEFINED
 from gitgraph._link.edges import through_aliases
@@ -47,6 +49,15 @@ class Reach:
 
     def _link(self, number: int) -> list[str]:
         """Link all uses of a symbol, and give the names that it goes by."""
+        return self._link_together([number])[number]
+
+    def _link_together(self, numbers: list[int]) -> dict[int, list[str]]:
+        """As `_link`, but a file that uses several of the symbols is gone through once."""
+        names = {number: self._names(number) for number in numbers}
+        self._graph.link_names({key for keys in names.values() for key in keys}, self._family)
+        return names
+
+    def _names(self, number: int) -> list[str]:
         linker, symbol = self._graph.symbol(number)
         keys = linker.spellings(symbol) if symbol.index else [MODULE_KEY]
         wanted = {number}
@@ -58,7 +69,6 @@ class Reach:
             for file in self._graph.files_with(ALIASED, key):
                 if self._graph.family(file) == self._family:
                     keys += [name for name in self._aliases(file, key, wanted) if name not in keys]
-        self._graph.link_names(keys, self._family)
         return keys
 
     def _aliases(self, number: int, key: str, wanted: set[int]) -> set[str]:
@@ -79,32 +89,38 @@ class Reach:
         """Creating an object of the class, or of a subclass that inherits this constructor."""
         linker, constructor = self._graph.symbol(self._symbol.number)
         owner = linker.owner_of(constructor)
-        routes: list[Route] = []
-        classes = [owner.number] if owner else []
-        for number in classes:
-            linker, created = self._graph.symbol(number)
-            if self._symbol.number not in [c.number for c in linker.constructors(created)]:
-                continue
-            routes.append((number, self._link(number), number != classes[0], None, []))
-            if linker.INHERITS_CONSTRUCTORS:
-                classes += [heir for heir in self._heirs(number) if heir not in classes]
-        return routes
+        if owner is None:
+            return []
 
-    def _heirs(self, number: int) -> list[int]:
+        def uses_it(number: int) -> bool:
+            linker, created = self._graph.symbol(number)
+            inherits = number == owner.number or linker.INHERITS_CONSTRUCTORS
+            return inherits and constructor.number in [
+                c.number for c in linker.constructors(created)
+            ]
+
+        lineage = self._lineage([owner.number], uses_it)
+        return [
+            (number, keys, number != owner.number, None, []) for number, keys in lineage.items()
+        ]
+
+    def _lineage(self, classes: list[int], wanted: Callable[[int], bool]) -> dict[int, list[str]]:
+        """The names of these classes and of their heirs, as far down as they are `wanted`."""
         query = "SELECT source FROM edges WHERE key = ? AND target = ? AND kind = 'inherits'"
-        db = self._context.db
-        return sorted(
-            {row[0] for key in self._link(number) for row in db.execute(query, (key, number))}
-        )
+        found: dict[int, list[str]] = {}
+        while classes := [number for number in classes if number not in found and wanted(number)]:
+            found |= self._link_together(classes)
+            pairs = [(key, number) for number in classes for key in found[number]]
+            classes = sorted(
+                {row[0] for pair in pairs for row in self._context.db.execute(query, pair)}
+            )
+        return found
 
     def _receivers(self, classes: list[int]) -> set[int]:
         """The types that an object of these classes can be known by. An heir's other bases are
         among them."""
-        lineage = list(classes)
+        lineage = self._lineage(classes, lambda _: True)
         seen = set(lineage)
-        for number in lineage:
-            lineage += (heirs := [heir for heir in self._heirs(number) if heir not in seen])
-            seen.update(heirs)
         for number in lineage:
             linker, symbol = self._graph.symbol(number)
             seen.update([value.symbol.number for value in linker.ancestors(symbol) if value.symbol])

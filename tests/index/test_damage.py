@@ -98,6 +98,8 @@ def test_a_read_only_git_directory(cached):
     cached.write({"extra.py": CALLER + "\n"})
     cached.run("chmod", "-R", "a-w", ".git")
     try:
+        if os.access(cached.path / ".git", os.W_OK):
+            pytest.skip("this user may write anywhere")
         check(cached, 1)
     finally:
         cached.run("chmod", "-R", "u+w", ".git")
