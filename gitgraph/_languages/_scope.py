@@ -47,7 +47,11 @@ class Scope:
 
     def merge(self, branches: list[Changes], union: Callable[[Iterable[int]], int]) -> None:
         """Go on after exactly one of `branches` ran. Add `{}` if none may have."""
-        for name in dict.fromkeys([name for changes in branches for name in changes]):
-            before = self.names.get(name)
-            outcomes = [changes.get(name, before) for changes in branches]
-            self.bind(name, union([outcome for outcome in outcomes if outcome is not None]))
+        outcomes: dict[str, list[int]] = {}
+        for changes in branches:
+            for name, expression in changes.items():
+                outcomes.setdefault(name, []).append(expression)
+        for name, expressions in outcomes.items():
+            if len(expressions) < len(branches) and name in self.names:
+                expressions.append(self.names[name])
+            self.bind(name, union(expressions))

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 from tree_sitter import Node
 
 from gitgraph._facts.builder import Builder
-from gitgraph._facts.model import FILE, UNKNOWN, Definition, Facts, Op, Use
+from gitgraph._facts.model import FILE, UNKNOWN, Definition, Facts
 from gitgraph._facts.record import PARTLY
 from gitgraph._languages import Language
 from gitgraph._languages._grammars import parser_for
@@ -142,15 +142,6 @@ class Walker:
 
     def refer(self, use: int, expression: int, name: Node) -> None:
         self.out.refer(use, expression, name.start_point[0] + 1, self.owner)
-
-    def doubt_receivers(self, before: set[int], first_reference: int) -> None:
-        """After a loop that assigned to names which held `before`: on a later round, the members
-        that were used on them may be those of something else."""
-        expressions, references = self.out.expressions, self.out.facts.references
-        for use, expression, line, owner in references[first_reference:] if before else ():
-            node = expressions[expression]
-            if node[0] == Op.MEMBER and node[1] in before and use != Use.INVOKE:
-                references.append((use, self.make(Op.MEMBER, UNKNOWN, node[2]), line, owner))
 
 
 def _first_error(node: Node) -> Node:

@@ -92,15 +92,17 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, i
     """Kind, target, receiver and tie of each edge that a reference makes."""
     use, expression = reference[:2]
     kind = _EDGE_KINDS[use]
-    tied: set[Value] = set()
     if use == Use.INVOKE:
-        values = _invoked(linker, file, expression, tied)
+        values = _invoked(linker, file, expression)
         expression = file.expressions[expression][1]
     else:
         want = Want.CALLEE if use == Use.CALL else Want.TYPE if use == Use.INHERIT else Want.VALUE
         values = linker.denote(file, expression, want)
     if kind == "calls" or kind == "inherits":
         values = through_aliases(linker, values, Want.CALLEE if kind == "calls" else Want.TYPE)
+    values = linker.targets(values, file, reference)
+    functions = [value for value in values if value.kind == Is.FUNCTION and use == Use.INVOKE]
+    tied = [value for value in functions if len(functions) > 1 and linker.is_tied(value, functions)]
     ends = []
     for value in values:
         symbol = value.symbol
@@ -136,7 +138,7 @@ def _dispatcher(value: Value) -> int:
     ).number
 
 
-def _invoked(linker: Linker, file: File, call: int, tied: set[Value]) -> Values:
+def _invoked(linker: Linker, file: File, call: int) -> Values:
     node = file.expressions[call]
     callees = linker.denote(file, node[1], Want.CALLEE)
     if len(callees) == 1 and callees[0].kind != Is.TYPE:
@@ -153,8 +155,6 @@ def _invoked(linker: Linker, file: File, call: int, tied: set[Value]) -> Values:
             and linker.owner_of(value.symbol) is created
         ]
         chosen += constructors or [callee]
-    functions = [value for value in chosen if value.kind == Is.FUNCTION]
-    tied.update([value for value in functions if linker.is_tied(value, functions)])
     return tuple(chosen)
 
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op
+from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op, Reference
 from gitgraph._link.calls import Calls
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import (
@@ -47,6 +47,10 @@ class Linker(Calls):
     def spellings(self, symbol: Symbol) -> list[str]:
         """The keys of references that can lead straight to a symbol."""
         return [symbol.name]
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        """The last word on where a reference leads, as from a prototype to its definition."""
+        return values
 
     def primary(self, symbol: Symbol) -> list[Symbol]:
         """The definitions that get the edges in place of a SECONDARY one."""
