@@ -9,8 +9,12 @@ from contextlib import suppress
 from gitgraph._git.listing import LIST_INDEX, Listing, parse_index
 from gitgraph._git.repository import GitError, Repository, decode_path
 
+# Otherwise git drops the mark of a file outside a sparse checkout that is there for a while, and
+# reports it as deleted when it goes again.
+_KEEP_SPARSE = ("-c", "sparse.expectFilesOutsideOfPatterns=true")
+_LIST = (*_KEEP_SPARSE, *LIST_INDEX)
 _STATUS = (
-    "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames",
+    *_KEEP_SPARSE, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames",
     "--ignore-submodules=all",
 )  # fmt: skip
 _PRIVATE_SETTINGS = (
@@ -92,10 +96,10 @@ class WorkTreeScan:
     def index(self) -> tuple[Listing, Unwatched]:
         """The entries of the index that was scanned, and the paths that the scan cannot see."""
         with suppress(GitError):
-            output = self._repository.run(*LIST_INDEX, environment=self._environment)
+            output = self._repository.run(*_LIST, environment=self._environment)
             if not self._copy_is_gone():
                 return _entries(output)
-        return _entries(self._repository.run(*LIST_INDEX))
+        return _entries(self._repository.run(*_LIST))
 
     def _copy_is_gone(self) -> bool:
         # Another question may have removed it. Git takes a missing index for an empty one, and

@@ -205,3 +205,25 @@ def test_questions_write_only_to_the_cache(adopted, setting):
     adopted.write({".git/index.lock": b"", "app.py": NO_CALL})
     assert adopted.callers("helper") == [EXTRA, EXTRA]
     assert (adopted.path / ".git/index.lock").read_bytes() == b""
+
+
+def test_edits_of_the_settings_apply_at_once(repo):
+    repo.commit({"lib.py": "def helper():\n    pass\n", "extra.py": CALLER + "# Long.\n" * 999})
+    for settings in ('exclude = ["extra.py"]\n', "[limits]\nmax_file_bytes = 2000\n"):
+        assert repo.callers("helper") == [EXTRA]
+        assert repo.write({".codegraph/config.toml": settings}).callers("helper") == []
+        repo.write({".codegraph/config.toml": None})
+    assert repo.callers("helper") == [EXTRA]
+
+
+@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
+def test_a_sparse_checkout_answers_for_the_whole_tree(adopted, index):
+    adopted.commit({"far/extra.py": CALLER, "near/a.py": NO_CALL})
+    adopted.git("sparse-checkout", "set", "--cone", index, "near")
+    answer = adopted.graph.callers("helper")
+    assert ([result.text for result in answer], answer.parsed) == (
+        ["return helper()", "helper()"],
+        0,
+    )
+    assert adopted.write({"far/extra.py": NO_CALL}).callers("helper") == [MAIN]
+    assert adopted.write({"far/extra.py": None}).callers("helper") == [MAIN, "far/extra.py::extra"]
