@@ -25,6 +25,8 @@ from gitgraph._facts.record import ALIASED, DEFINED, USED, Content, unpack
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _MAX_NAME = 4096
 _USES = 8
+#: Whatever walks an expression may recurse. Extractors stay well below this.
+_MAX_DEPTH = 64
 
 
 class _Columns(NamedTuple):
@@ -259,6 +261,7 @@ def _decode_expressions(facts: Facts, columns: _Columns, string: Callable[[], st
     definitions = range(len(facts.definitions))
     operand = iter(columns.operands).__next__
     operators = iter(columns.operators)
+    depths = [0]
     for latest, operator in enumerate(operators):
         letters = OPERANDS[operator]
         node: Expression
@@ -267,10 +270,12 @@ def _decode_expressions(facts: Facts, columns: _Columns, string: Callable[[], st
             if first > latest:
                 raise ValueError("an operand comes too late")
             node = (operator, latest if first < 0 else first, string())
+            depth = depths[first]
         else:
             if letters.endswith("*"):
                 letters = letters[:-1] + "e" * min(next(operators), len(columns.operands))
             parts: list[Any] = [operator]
+            depth = 0
             for letter in letters:
                 if letter == "s":
                     parts.append(string())
@@ -279,10 +284,15 @@ def _decode_expressions(facts: Facts, columns: _Columns, string: Callable[[], st
                     if number > latest:
                         raise ValueError("an operand comes too late")
                     parts.append(latest if number < 0 else number)
+                    if depths[number] > depth:
+                        depth = depths[number]
                 else:
                     parts.append(definitions[operand()] if letter == "d" else operand())
             node = tuple(parts)
         expressions.append(node)
+        depths.append(depth + 1)
+    if max(depths) > _MAX_DEPTH:
+        raise ValueError("an expression is nested too deeply")
 
 
 def _decode_references(facts: Facts, columns: _Columns, latest: int) -> int:

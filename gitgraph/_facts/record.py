@@ -1,5 +1,7 @@
 """A record: one blob's facts as bytes. It can be stored and indexed without being understood."""
 
+from collections import deque
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgpack
@@ -15,7 +17,10 @@ PARTLY = "partly read: "
 #: one machine's trouble, so such a record spares the hook from trying again, but not a reader.
 FAILED = "!"
 MAX_RECORD_BYTES = 12 << 20
-_MAX_ARRAY = 8_000_000
+_MAX_ITEMS = 8_000_000
+_MAX_FIELDS = 16
+#: Whatever complete data of this size holds, it takes little memory.
+_SMALL_BYTES = 1 << 20
 
 #: The blob's id, and the extractor as "language/version".
 Key = tuple[str, str]
@@ -57,9 +62,49 @@ def terms(content: Content) -> set[int]:
     }
 
 
-def unpack(data: bytes, arrays: int) -> Any:
+def _refuse(*_: object) -> None:
+    raise ValueError("unexpected array, map or extension")
+
+
+def _check_complete(data: bytes) -> None:
+    """Memory for an array is set aside on its header's word, so see first that the items exist."""
+    unpacker = msgpack.Unpacker(max_buffer_size=len(data) + 1)
+    unpacker.feed(data)
+    unpacker.skip()
+
+
+def _check_shape(data: bytes, items: int) -> None:
+    """Count what an array of values and flat arrays holds, without keeping any of it."""
+    unpacker = msgpack.Unpacker(
+        max_buffer_size=len(data) + 1,
+        max_array_len=0,
+        max_map_len=0,
+        max_ext_len=0,
+        list_hook=_refuse,
+    )
+    unpacker.feed(data)
+
+    def field_length() -> int:
+        """Step into an array, if one comes next. Anything else is one item."""
+        kind = data[unpacker.tell()]
+        if kind >> 4 != 9 and kind not in (0xDC, 0xDD):
+            return 1
+        header = unpacker.read_bytes({0xDC: 3, 0xDD: 5}.get(kind, 1))
+        return int.from_bytes(header[1:]) if header[1:] else kind & 15
+
+    fields = field_length()
+    # A list of many fields is flat, and may be passed over at once.
+    lengths = (field_length() for _ in range(fields)) if fields <= _MAX_FIELDS else [fields]
+    for length in lengths:
+        items -= length
+        if items < 0:
+            raise ValueError("too many items")
+        deque(islice(unpacker, length), maxlen=0)
+
+
+def unpack(data: bytes, arrays: int, items: int = _MAX_ITEMS) -> Any:
     """Untrusted msgpack, with at most `arrays` arrays and no maps: a few bytes of those can
-    otherwise ask for gigabytes."""
+    otherwise ask for gigabytes. `items` bounds what large data may hold in all."""
 
     def count(array: list[Any]) -> list[Any]:
         nonlocal arrays
@@ -68,18 +113,17 @@ def unpack(data: bytes, arrays: int) -> Any:
             raise ValueError("too many arrays")
         return array
 
-    def refuse(*_: object) -> None:
-        raise ValueError("unexpected map or extension")
-
     try:
+        _check_complete(data)
+        if len(data) > _SMALL_BYTES:
+            _check_shape(data, items)
         return msgpack.unpackb(
             data,
             list_hook=count,
-            object_hook=refuse,
-            ext_hook=refuse,
+            object_hook=_refuse,
+            ext_hook=_refuse,
             max_map_len=0,
             max_ext_len=0,
-            max_array_len=min(_MAX_ARRAY, len(data)),
         )
-    except (ValueError, msgpack.UnpackException) as error:
+    except (IndexError, ValueError, msgpack.UnpackException) as error:
         raise DamagedError("its data is malformed") from error

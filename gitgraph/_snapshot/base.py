@@ -5,13 +5,19 @@ Each of those is a frame of its own, so a question decodes only what can mention
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import msgpack
 
 from gitgraph._errors import DamagedError
 from gitgraph._facts.record import Content, Record, terms, unpack
-from gitgraph._snapshot.directory import checked, pack_entries, unpack_contents, unpack_entries
+from gitgraph._snapshot.directory import (
+    MAX_ITEMS,
+    checked,
+    pack_entries,
+    unpack_contents,
+    unpack_entries,
+)
 from gitgraph._snapshot.envelope import BASE, HEADER_BYTES, Header, compress, decompress, seal
 
 BASE_PATH = ".codegraph/graph.zst"
@@ -20,7 +26,8 @@ _BLOCK_BYTES = 64 << 10
 PART_BYTES = 28 << 20
 _PART_RECORDS = 100_000
 _SHARD_BUCKETS = 2048
-_CACHED_FRAMES = 256
+#: Decoded frames are kept up to this much memory. A small frame can decode to a lot.
+_CACHED_BYTES = 64 << 20
 _LEVEL = 12
 
 
@@ -90,7 +97,7 @@ class Base:
     directory."""
 
     def __init__(self, directory: bytes, read_frame: Callable[[int], bytes]) -> None:
-        fields = unpack(decompress(directory), arrays=5)
+        fields = unpack(decompress(directory), arrays=5, items=MAX_ITEMS)
         if type(fields) is not list or len(fields) != 5:
             raise DamagedError("its directory is malformed")
         self._keys = fields[:3]
@@ -104,6 +111,7 @@ class Base:
         self._blocks: dict[int, list[Content]] = {}
         self._listed: dict[int, frozenset[int]] = {}
         self._shards: dict[int, tuple[list[int], list[int]]] = {}
+        self._cached_bytes = 0
 
     @classmethod
     def from_bytes(cls, data: bytes, header: Header) -> "Base":
@@ -121,20 +129,29 @@ class Base:
     def frames(self) -> Iterator[bytes]:
         return map(self._read_frame, range(len(self.sizes)))
 
+    def _make_room(self, size: int) -> None:
+        self._cached_bytes += size
+        if self._cached_bytes > _CACHED_BYTES:
+            self._blocks.clear()
+            self._shards.clear()
+            self._cached_bytes = size
+
+    def _block(self, number: int) -> list[Content]:
+        parts = unpack(decompress(self._read_frame(number)), arrays=1, items=MAX_ITEMS)
+        return unpack_contents(parts, self._counts[number])
+
     def content(self, slot: int) -> Content:
         number = bisect_right(self._starts, slot) - 1
         if number not in self._blocks:
-            if len(self._blocks) >= _CACHED_FRAMES:
-                self._blocks.clear()
-            parts = unpack(decompress(self._read_frame(number)), arrays=1)
-            self._blocks[number] = unpack_contents(parts, self._counts[number])
+            block = self._block(number)
+            self._make_room(sum([content.size for content in block]))
+            self._blocks[number] = block
         return self._blocks[number][slot - self._starts[number]]
 
     def records(self) -> Iterator[Record]:
-        for slot, (key, note) in enumerate(self.entries):
-            yield Record(key, note, self.content(slot))
-            if len(self._blocks) > 1:
-                del self._blocks[next(iter(self._blocks))]
+        contents = chain.from_iterable(map(self._block, range(len(self._counts))))
+        for (key, note), content in zip(self.entries, contents, strict=True):
+            yield Record(key, note, content)
 
     def lists(self, slot: int, wanted: Iterable[int]) -> bool:
         """Whether the index of names leads to a record from each of these terms."""
@@ -152,9 +169,16 @@ class Base:
             shard = unpack(decompress(self._read_frame(len(self._counts) + number)), arrays=3)
             counts, steps = checked(shard, list, 2)
             ends = list(accumulate(checked(counts, int, _SHARD_BUCKETS), initial=0))
-            if ends[-1] != len(checked(steps, int)):
+            sound = min(counts) >= 0 and max(counts) <= self._starts[-1]
+            if not sound or ends[-1] != len(checked(steps, int)):
                 raise DamagedError("its index of names is malformed")
+            self._make_room(8 * (len(steps) + len(ends)))
             self._shards[number] = (ends, steps)
         ends, steps = self._shards[number]
-        slots = accumulate(steps[ends[bucket] : ends[bucket + 1]])
-        return [slot for slot in slots if 0 <= slot < self._starts[-1]]
+        steps = steps[ends[bucket] : ends[bucket + 1]]
+        # Slots ascend. One that came twice would have its file linked twice.
+        if steps and (
+            steps[0] < 0 or min(steps[1:], default=1) < 1 or sum(steps) >= self._starts[-1]
+        ):
+            raise DamagedError("its index of names is malformed")
+        return list(accumulate(steps))

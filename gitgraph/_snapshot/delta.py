@@ -11,12 +11,17 @@ import xxhash
 
 from gitgraph._errors import DamagedError
 from gitgraph._facts.record import Content, Record, unpack
-from gitgraph._snapshot.directory import pack_entries, unpack_contents, unpack_entries
+from gitgraph._snapshot.directory import (
+    MAX_ITEMS,
+    MAX_NAMES,
+    pack_entries,
+    unpack_contents,
+    unpack_entries,
+)
 from gitgraph._snapshot.envelope import DELTA, HEADER_BYTES, compress, decompress, seal
 
 DELTA_FOLDER = ".codegraph/delta"
 _MAX_RAW_BYTES = 16 << 20
-_MAX_NAMES = 2_000_000
 _LONG_BODY_BYTES = 32 << 10
 _LEVEL = 15
 
@@ -45,14 +50,15 @@ def _encode(records: list[Record]) -> bytes:
 def encode_deltas(records: Iterable[Record]) -> Iterator[tuple[str, bytes]]:
     """The path and bytes of the delta that holds `records`; of several, if they are too many."""
     batches: list[list[Record]] = []
-    room = 0
+    room = names = 0
     for record in sorted(records):
-        size = record.content.size + 64
-        if size > room:
+        size = record.content.size + len(record.note) + 64
+        if size > room or len(record.content.roles) > names:
             batches.append([])
-            room = _MAX_RAW_BYTES
+            room, names = _MAX_RAW_BYTES, MAX_NAMES
         batches[-1].append(record)
         room -= size
+        names -= len(record.content.roles)
     for data in map(_encode, batches):
         yield delta_path(data), data
 
@@ -63,13 +69,13 @@ def delta_path(data: bytes) -> str:
 
 class Delta:
     def __init__(self, data: bytes) -> None:
-        fields = unpack(decompress(data[HEADER_BYTES:]), arrays=4)
+        fields = unpack(decompress(data[HEADER_BYTES:]), arrays=4, items=MAX_ITEMS)
         if type(fields) is not list or len(fields) != 5 or type(fields[0]) is not int:
             raise DamagedError("its data is malformed")
         self._salt = fields[0] & 0xFFFFFFFF
         self.entries = unpack_entries(*fields[1:4])
         self._contents = unpack_contents(fields[4], len(self.entries))
-        if sum([len(content.roles) for content in self._contents]) > _MAX_NAMES:
+        if sum([len(content.roles) for content in self._contents]) > MAX_NAMES:
             raise DamagedError("it holds too many names")
 
     def records(self) -> Iterator[Record]:

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from gitgraph._errors import DamagedError
-from gitgraph._facts.record import Content, Key, Record
+from gitgraph._facts.record import MAX_RECORD_BYTES, Content, Key, Record
 
 #: Each record's key and note.
 Entries = list[tuple[Key, str]]
 MAX_RECORDS = 500_000
+#: In a directory, a block or a delta: a label, its number and three parts for each record.
+MAX_ITEMS = 5 * MAX_RECORDS + 8
+#: In a delta, or in a record of a base.
+MAX_NAMES = 2_000_000
 _MAX_NOTE = 200
 
 
@@ -47,6 +51,7 @@ def unpack_contents(parts: Any, count: int) -> list[Content]:
     flat = checked(parts, bytes, 3 * count)
     contents = list(map(Content, flat[::3], flat[1::3], flat[2::3]))
     for content in contents:
-        if len(content.roles) != (content.names.count(b"\0") + 1 if content.body else 0):
+        names = content.names.count(b"\0") + 1 if content.body or content.names else 0
+        if len(content.roles) != names or names > MAX_NAMES or content.size > MAX_RECORD_BYTES:
             raise DamagedError("a record in it is malformed")
     return contents

@@ -39,4 +39,5 @@ def upkeep_due(inventory: Inventory, sizes: dict[str, int]) -> str | None:
     ]
     if deltas > max(base // 2, _COMPACT_FROM_BYTES):
         return "compact"
-    return "update" if len(inventory.deltas) > MAX_DELTAS else None
+    foldable = to_fold({path: sizes.get(blob, 0) for path, blob in inventory.deltas.items()})
+    return "update" if foldable else None

@@ -6,6 +6,7 @@ from gitgraph._git.objects import blob_sizes
 from gitgraph._git.repository import Repository
 from gitgraph._results import Skipped, Status
 from gitgraph._snapshot.coverage import Coverage
+from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction
 from gitgraph._snapshot.folding import upkeep_due
 from gitgraph._snapshot.inventory import Inventory
@@ -40,6 +41,8 @@ def status(repository: Repository, *, staged: bool = False) -> Status:
     extraction = Extraction(repository, [inventory.sources[p] for p in lacking], inventory.settings)
     missing = sorted(p for p in lacking if inventory.sources[p] not in extraction.refused)
     skipped = skipped_files(coverage, extraction)
+    # Upkeep leaves a later release's files alone, so it would stay due however often it ran.
+    newer = any(isinstance(error, NewerFormatError) for error in coverage.unreadable.values())
     return Status(
         fresh=bool(inventory.bases) and not missing,
         files=count_files(inventory, skipped),
@@ -48,6 +51,6 @@ def status(repository: Repository, *, staged: bool = False) -> Status:
         adopted=bool(inventory.bases),
         deltas=len(inventory.deltas),
         bytes=sum(sizes.values()),
-        due=upkeep_due(inventory, sizes),
+        due=None if newer else upkeep_due(inventory, sizes),
         damaged=[Skipped(path=p, reason=str(e)) for p, e in sorted(coverage.unreadable.items())],
     )

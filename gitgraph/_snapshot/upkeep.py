@@ -1,6 +1,8 @@
 """`update` and `compact`: they stage snapshot files for a commit of their own."""
 
-from collections.abc import Collection, Iterable
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 
 from gitgraph._errors import DamagedError, GitgraphError
 from gitgraph._facts.record import Key, Record
@@ -16,13 +18,27 @@ from gitgraph._snapshot.delta import encode_deltas
 from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction, failed_key
 from gitgraph._snapshot.folding import to_fold
-from gitgraph._snapshot.inventory import FOLDER, Inventory
+from gitgraph._snapshot.inventory import FOLDER, Inventory, is_base, is_delta
 from gitgraph._snapshot.leftovers import Leftovers
+from gitgraph._snapshot.liveness import Liveness
+from gitgraph._snapshot.locking import one_at_a_time
 from gitgraph._snapshot.reading import read_packs
-from gitgraph._snapshot.staging import check_folders, stage
+from gitgraph._snapshot.staging import check_folders, delete_files, stage
 from gitgraph._snapshot.status import count_files, skipped_files
 
 ATTRIBUTES_PATH = FOLDER + "/.gitattributes"
+
+
+def _is_generated(path: str) -> bool:
+    return is_base(path) or is_delta(path) or path == ATTRIBUTES_PATH
+
+
+def _stamp(path: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 class Upkeep:
@@ -31,24 +47,44 @@ class Upkeep:
     def __init__(self, repository: Repository, reporter: Reporter) -> None:
         self._repository = repository
         self._reporter = reporter
+        self._parsed = 0
+        self._read_index()
+
+    def _read_index(self) -> None:
+        repository = self._repository
+        self._index_stamp = _stamp(repository.index_file)
         listing = list_index(repository)
         check_folders(repository, listing)
         self._staged = staged_changes(repository)
         unmerged = [path for path, change in self._staged.items() if change == "U"]
-        if conflicts := [path for path in unmerged if not path.startswith(FOLDER + "/")]:
+        if conflicts := [path for path in unmerged if not _is_generated(path)]:
             raise GitgraphError(f"{conflicts[0]} has a merge conflict; resolve and stage it first")
         self._unmerged = unmerged
         self.inventory = Inventory.stored(repository, listing)
-        self._coverage = Coverage.read(repository, self.inventory, whole=True)
-        self._live_blobs = {blob for blob, _ in self.inventory.sources.values()}
-        self._parsed = 0
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with one_at_a_time(self._repository):
+            if _stamp(self._repository.index_file) != self._index_stamp:
+                self._read_index()
+            self._coverage = Coverage.read(self._repository, self.inventory, whole=True)
+            self._liveness = Liveness(self.inventory)
+            yield
 
     def update(self) -> SnapshotReport:
+        with self._turn():
+            return self._update()
+
+    def compact(self, *, reparse: bool = False) -> SnapshotReport:
+        with self._turn():
+            return self._compact(reparse=reparse)
+
+    def _update(self) -> SnapshotReport:
         if not self.inventory.bases:
             raise GitgraphError("this branch has no snapshot; run `git graph init` first")
         damaged = self._damaged()
         if self._unmerged or any(path in self.inventory.bases for path in damaged):
-            return self.compact()
+            return self._compact(reparse=False)
         extraction, records = self._extract(self._coverage.notes.keys())
         fresh = [record for record in records if record.key not in self._coverage.notes]
         deltas = {p: blob for p, blob in self.inventory.deltas.items() if p in self._coverage.keys}
@@ -61,7 +97,7 @@ class Upkeep:
         added = dict(encode_deltas([*carried.values(), *fresh]))
         return self._finish(added, [*damaged, *folded], extraction, fresh)
 
-    def compact(self, *, reparse: bool = False) -> SnapshotReport:
+    def _compact(self, *, reparse: bool) -> SnapshotReport:
         for path, error in self._coverage.unreadable.items():
             if isinstance(error, NewerFormatError):
                 raise GitgraphError(
@@ -87,9 +123,7 @@ class Upkeep:
             # Another zstd would give other bytes for the same content.
             return self._finish({}, self.inventory.deltas, extraction, fresh)
         # In path order, since the files of one folder are compressed and asked about together.
-        places = {
-            key[0]: path for path, key in sorted(self.inventory.sources.items(), reverse=True)
-        }
+        places = self._liveness.places
         ordered = sorted(records.values(), key=lambda record: (places[record.key[0]], record.key))
         parts = {part_path(number): data for number, data in enumerate(encode_base(ordered), 1)}
         return self._finish(parts, self.inventory.packs.keys() - parts.keys(), extraction, fresh)
@@ -99,11 +133,10 @@ class Upkeep:
         return [path for path, error in unreadable if not isinstance(error, NewerFormatError)]
 
     def _live_records(self, packs: dict[str, str]) -> Iterable[Record]:
-        """Those of other releases' extractors too: a teammate may depend on them."""
         for _, _, pack in read_packs(self._repository, packs.values()):
             try:
                 if not isinstance(pack, DamagedError):
-                    yield from (r for r in pack.records() if r.key[0] in self._live_blobs)
+                    yield from (r for r in pack.records() if r.key in self._liveness)
             except DamagedError:
                 continue  # what it should have held is extracted again
 
@@ -121,9 +154,9 @@ class Upkeep:
         fresh: list[Record],
     ) -> SnapshotReport:
         listing = self.inventory.listing
-        if ATTRIBUTES_PATH not in listing:
+        if ATTRIBUTES_PATH not in listing or ATTRIBUTES_PATH in self._unmerged:
             added[ATTRIBUTES_PATH] = shipped_text("merge_driver/attributes").encode()
-        removed = sorted(set(removed) - added.keys())
+        removed = sorted({*removed, *self._unmerged} - added.keys())
         added = {
             path: data
             for path, data in added.items()
@@ -131,6 +164,10 @@ class Upkeep:
             or listing.get(path, ("", ""))[1] != blob_id(self._repository, data)
         }
         stage(self._repository, added, removed)
+        # A run that was killed may have unstaged a file and left it in the work tree.
+        gone = [p for p, change in self._staged.items() if change == "D" and p not in added]
+        root = self._repository.require_root("writing the snapshot")
+        delete_files(root, [path for path in gone if is_delta(path)])
         Leftovers(self._repository).disown([*self._staged, *added])
         self._coverage.notes.update({record.key: record.note for record in fresh})
         skipped = skipped_files(self._coverage, extraction)

@@ -13,7 +13,7 @@ from gitgraph._snapshot.base import Base
 from gitgraph._snapshot.delta import delta_path
 from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction
-from gitgraph._snapshot.inventory import Inventory, is_delta
+from gitgraph._snapshot.inventory import Inventory, is_delta, too_large
 from gitgraph._snapshot.reading import Pack, read_packs
 
 
@@ -77,7 +77,9 @@ def verify(repository: Repository, since: str | None, reporter: Reporter) -> Ver
             found.read(path, blob, data, pack, set(sources) if blob in old_packs else set())
 
     tags = {language.tag for language in languages().values()}
-    settings = inventories[-1].settings
+    settings = max(
+        [inventory.settings for inventory in inventories], key=lambda s: s.max_file_bytes
+    )
     extraction = Extraction(repository, [key for key in found.claims if key[1] in tags], settings)
     checked = 0
     for record in extraction.records(reporter):
@@ -89,9 +91,12 @@ def verify(repository: Repository, since: str | None, reporter: Reporter) -> Ver
                 source = sources.get(record.key)
                 reason = f"its record of {source or 'blob ' + record.key[0]} is false"
                 found.faults.append(Fault(file=file, reason=reason, path=source))
-    for key in [key for key in found.claims if key in sources and key not in extraction.refused]:
+    oversized = {key for key, why in extraction.refused.items() if why == too_large(settings)}
+    absent = extraction.refused.keys() - oversized
+    for key in [key for key in found.claims if key in sources and key not in absent]:
         # Readers would believe it, so that it cannot be checked must not count as a pass.
-        reason = f"it has a record of {sources[key]}, which does not parse here"
+        why = "is " + too_large(settings) if key in oversized else "does not parse here"
+        reason = f"it has a record of {sources[key]}, which {why}"
         found.faults.append(
             Fault(file=found.claims.pop(key)[0][0], reason=reason, path=sources[key])
         )

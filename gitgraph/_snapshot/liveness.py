@@ -1,0 +1,25 @@
+"""Which records a fold or a new base keeps."""
+
+from gitgraph._facts.record import FAILED, Key
+from gitgraph._languages import languages
+from gitgraph._snapshot.inventory import Inventory, Selector
+
+
+class Liveness:
+    """Other releases' records stay while their blob does, since a teammate may depend on them.
+    Such a release may know a language or a suffix that this one does not."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        selector = Selector(inventory.settings)
+        #: The first path of each blob that the settings do not leave out.
+        self.places = {
+            blob: path
+            for path, (_, blob) in sorted(inventory.listing.items(), reverse=True)
+            if path in inventory.sources or (path not in inventory.skipped and selector.wants(path))
+        }
+        self._keys = set(inventory.sources.values())
+        self._tags = {language.tag for language in languages().values()}
+
+    def __contains__(self, key: Key) -> bool:
+        blob, tag = key[0], key[1].removesuffix(FAILED)
+        return (blob, tag) in self._keys or (tag not in self._tags and blob in self.places)
