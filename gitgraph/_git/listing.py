@@ -42,8 +42,11 @@ def list_tree(repository: Repository, tree: str | None, *paths: str) -> Listing:
     return listing
 
 
-def staged_changes(repository: Repository) -> dict[str, str]:
+def staged_changes(
+    repository: Repository, environment: Mapping[str, str] | None = None
+) -> dict[str, str]:
     """Path to A, M, D, T or U, for all that the next commit would change."""
     arguments = ("diff", "--cached", "--name-status", "--no-renames", "--no-relative", "-z")
-    fields = decode_path(repository.run(*arguments, "--ignore-submodules=none")).split("\0")[:-1]
+    output = repository.run(*arguments, "--ignore-submodules=none", environment=environment)
+    fields = decode_path(output).split("\0")[:-1]
     return dict(zip(fields[1::2], fields[::2], strict=True))

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import IO
 
-from gitgraph._git.repository import Repository
+from gitgraph._git.partial import fetch_blobs, unfetched
+from gitgraph._git.repository import GitError, Repository
 
 
 def _request(object_ids: Iterable[str]) -> bytes:
@@ -14,9 +15,11 @@ def _request(object_ids: Iterable[str]) -> bytes:
 
 def blob_sizes(repository: Repository, object_ids: Iterable[str]) -> dict[str, int]:
     """The size of each blob that git can produce."""
-    request = _request(object_ids)
-    if not request:
+    object_ids = list(object_ids)
+    if not object_ids:
         return {}
+    fetch_blobs(repository, object_ids)
+    request = _request(object_ids)
     output = repository.run("cat-file", "--batch-check", "--buffer", data=request)
     rows = [row.split(" ") for row in output.decode().splitlines()]
     return {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
@@ -34,6 +37,12 @@ def _discard(pipe: IO[bytes]) -> None:
 
 def read_blobs(repository: Repository, object_ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """Stream the blobs in order, without those that git cannot produce. Check sizes first."""
+    object_ids = list(object_ids)
+    try:
+        fetch_blobs(repository, object_ids)
+    except GitError:
+        lacking = unfetched(repository, object_ids)
+        object_ids = [object_id for object_id in object_ids if object_id not in lacking]
     request = _request(object_ids)
     if not request:
         return

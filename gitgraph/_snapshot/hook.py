@@ -7,7 +7,8 @@ from contextlib import suppress
 from gitgraph._extract.pool import Pool
 from gitgraph._facts.record import FAILED
 from gitgraph._files import write_atomically
-from gitgraph._git.listing import list_index, staged_changes
+from gitgraph._git.listing import Listing, list_index, staged_changes
+from gitgraph._git.partial import unfetched
 from gitgraph._git.repository import Repository
 from gitgraph._reporter import Reporter
 from gitgraph._snapshot.coverage import Coverage
@@ -24,6 +25,8 @@ _HEALING_SECONDS = 2
 
 
 def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
+    if _in_a_series_of_picks(repository):
+        return
     started = time.monotonic()
     listing = list_index(repository)
     changed = staged_changes(repository)
@@ -39,9 +42,8 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     if not (changed and adopted):
         stage(repository, {}, stale)
         return
-    inventory = Inventory.stored(repository, listing)
-    coverage = Coverage.read(repository, inventory)
-    own, gaps = _lacking(coverage, changed)
+    coverage, own, gaps = _survey(repository, listing, changed)
+    inventory = coverage.inventory
     keys = [inventory.sources[path] for path in own + gaps]
     extraction = Extraction(repository, keys, inventory.settings)
     deadline = started + inventory.settings.hook_seconds
@@ -50,6 +52,7 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     deadlines.update({key[0]: deadline for key in keys[: len(own)]})
     records = list(extraction.records(reporter, pool, deadlines))
     delta = dict(list(encode_deltas(records))[:1])
+    leftovers.note(list(delta))  # first without its time, in case the hook is killed
     stage(repository, delta, [path for path in stale if path not in delta])
     leftovers.note(list(delta))
 
@@ -69,6 +72,32 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
         reporter.warn("deltas are piling up; fold them with `git graph update` and commit that")
 
 
+def _in_a_series_of_picks(repository: Repository) -> bool:
+    """`cherry-pick --continue` and `revert --continue` read the index before they commit. If the
+    commit then differs from what they read, they refuse to go on to the rest of the series."""
+    return os.path.isdir(os.path.join(repository.git_dir, "sequencer")) and any(
+        repository.ask("rev-parse", "-q", "--verify", name)
+        for name in ("CHERRY_PICK_HEAD", "REVERT_HEAD")
+    )
+
+
+def _survey(
+    repository: Repository, listing: Listing, changed: dict[str, str]
+) -> tuple[Coverage, list[str], list[str]]:
+    """What there is to record, without what a partial clone would have to fetch."""
+    inventory = Inventory.stored(repository, listing)
+    if unseen := unfetched(repository, inventory.packs.values()):
+        at_hand = {path: entry for path, entry in listing.items() if entry[1] not in unseen}
+        inventory = Inventory(at_hand, inventory.settings)
+    coverage = Coverage.read(repository, inventory)
+    own, gaps = _lacking(coverage, changed)
+    if unseen:
+        gaps = []
+    absent = unfetched(repository, [inventory.sources[path][0] for path in own + gaps])
+    own, gaps = [[p for p in part if inventory.sources[p][0] not in absent] for part in (own, gaps)]
+    return coverage, own, gaps
+
+
 def _lacking(coverage: Coverage, changed: dict[str, str]) -> tuple[list[str], list[str]]:
     """This commit's files that have no record, and those that earlier commits missed."""
     inventory, missing = coverage.inventory, coverage.missing()
@@ -84,11 +113,15 @@ def _lacking(coverage: Coverage, changed: dict[str, str]) -> tuple[list[str], li
 
 def _time_for_a_hint(repository: Repository, deltas: int) -> bool:
     """Once when folding becomes due, and again for each further pile."""
-    if deltas <= MAX_DELTAS or os.environ.get("GIT_ADVICE") in ("0", "false"):
-        return False
     path, pile = os.path.join(repository.cache_dir, "hinted"), str((deltas - 1) // MAX_DELTAS)
+    if deltas <= MAX_DELTAS:
+        with suppress(OSError):
+            os.unlink(path)
+        return False
+    if os.environ.get("GIT_ADVICE") in ("0", "false"):
+        return False
     with suppress(OSError), open(path, encoding="ascii", errors="replace") as file:
-        if file.read() == pile and deltas > MAX_DELTAS + 1:
+        if file.read() == pile:
             return False
     with suppress(OSError):
         os.makedirs(repository.cache_dir, exist_ok=True)

@@ -8,9 +8,10 @@ import os
 from contextlib import suppress
 
 from gitgraph._files import write_atomically
-from gitgraph._git.listing import Listing
+from gitgraph._git.listing import Listing, staged_changes
 from gitgraph._git.repository import Repository
 from gitgraph._snapshot.inventory import is_delta
+from gitgraph._snapshot.staging import commit_indexes
 
 _MAX_NOTED = 500
 #: While one of these exists, staged deltas may belong to the commits that are being brought in.
@@ -37,6 +38,10 @@ class Leftovers:
     def find(self, listing: Listing, changed: dict[str, str]) -> list[str]:
         git_dir = self._repository.git_dir
         merging = any(os.path.exists(os.path.join(git_dir, name)) for name in _MERGE_FILES)
+        # What `git commit PATH` leaves out. In a sparse checkout no file shows that it is there.
+        held_back: dict[str, str] = {}
+        for index in commit_indexes(self._repository)[1:] if self._noted else ():
+            held_back = staged_changes(self._repository, {"GIT_INDEX_FILE": index})
         found = []
         for path, written in self._noted.items():
             if changed.get(path) == "A":
@@ -45,7 +50,9 @@ class Leftovers:
                 restored = "PRE_COMMIT" in os.environ and self._time(path) != written
                 if not restored and (not merging or self._time(path) == written):
                     found.append(path)
-            elif path not in listing and path not in changed and self._time(path):
+            elif path in listing or path in changed:
+                continue
+            elif self._time(path) or held_back.get(path) == "A":
                 found.append(path)
         return found
 
