@@ -94,6 +94,11 @@ class Upkeep:
             key for path, keys in self._coverage.keys.items() if path not in folded for key in keys
         }
         carried = {r.key: r for r in self._live_records(folded) if r.key not in kept}
+        for path in list(folded):
+            # Written again by another zstd, it would be alike enough to pass for a rename.
+            if not fresh and carried and carried.keys() == set(self._coverage.keys[path]):
+                del folded[path]
+                carried.clear()
         added = dict(encode_deltas([*carried.values(), *fresh]))
         return self._finish(added, [*damaged, *folded], extraction, fresh)
 
