@@ -150,6 +150,7 @@ class WorkTreeObservation:
             else:
                 listing[path] = (SYMLINK if state == _LINK else "100644", state)
         inventory = Inventory(listing, settings)
+        inventory.skip_large(self._repository)
         inventory.skipped.update(
             {p: reasons[s] for p, (_, s) in self._edits.items() if s in reasons}
         )

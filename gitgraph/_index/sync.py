@@ -41,10 +41,7 @@ def synchronize(
     """False if it gave up because a file would have to be parsed."""
     inventory = observation.inventory()
     store = view.store
-    size_limit = inventory.settings.max_file_bytes
-    # A lower limit must also shut out the files that were parsed under the old one.
-    lowered = size_limit < (view.get("size limit") or 0)
-    if lowered or store.record_count() > _STORE_FACTOR * len(inventory.sources) + _STORE_SLACK:
+    if store.record_count() > _STORE_FACTOR * len(inventory.sources) + _STORE_SLACK:
         store.clear()
     if view.get("store") != (token := store.token()):
         view.clear()
@@ -85,7 +82,6 @@ def synchronize(
     )
     _apply(view, numbers, old, new)
     view.put("settings", tuple(inventory.settings))
-    view.put("size limit", size_limit)
     view.put("skipped", sum([bool(row.note) for row in new.values()]))
     return True
 

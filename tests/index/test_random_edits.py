@@ -1,15 +1,17 @@
 """Whatever was edited and asked before, the cache gives what a new one would.
 
-To cover another language, add a class like `Python` to `GENERATORS`.
+Python projects are generated. For every language, a fixture is edited at random.
 """
 
 import os
 import random
+import re
 import shutil
 from dataclasses import replace
 
 import pytest
 
+from annotated import FIXTURES, read_fixture
 from gitgraph import Graph
 from sandbox import Repo
 
@@ -81,11 +83,40 @@ class Python:
     def file(self):
         return [self.imports() for _ in range(3)] + [self.chunk() for _ in range(5)]
 
+    def start(self):
+        return {path: self.file() for path in self.paths[:-1]}
+
     def text(self, path, chunks):
         return "".join(chunks)
 
 
-GENERATORS = [Python]
+class Shuffled:
+    """Edits are lines of the fixture itself, manifests included, with words swapped."""
+
+    def __init__(self, dice, folder):
+        self.dice = dice
+        files, _ = read_fixture(dice.choice(sorted(folder.glob("*.txt"))))
+        self.files = {path: data.decode().splitlines(True) for path, data in files.items()}
+        moved = [f"moved/{path}" for path in dice.sample(sorted(files), min(2, len(files)))]
+        self.paths = [*files, *moved]
+        self.lines = [line for lines in self.files.values() for line in lines]
+        self.words = sorted(set(re.findall(r"\w+(?=\()|\b[A-Z]\w+", "".join(self.lines))))
+
+    def start(self):
+        return {path: list(lines) for path, lines in self.files.items()}
+
+    def file(self):
+        return list(self.dice.choice(list(self.files.values())))
+
+    def chunk(self):
+        line = self.dice.choice(self.lines)
+        present = [word for word in self.words if word in line]
+        if present and self.dice.random() < 0.5:
+            return line.replace(self.dice.choice(present), self.dice.choice(self.words))
+        return line
+
+    def text(self, path, chunks):
+        return "".join(chunks)
 
 
 def change(dice, generator, files):
@@ -124,11 +155,20 @@ def call_sites(records, target):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("language", GENERATORS)
-def test_an_updated_graph_equals_a_new_one(repo, tmp_path, language, seed):
+def test_generated_python(repo, tmp_path, seed):
     dice = random.Random(seed)
-    generator = language(dice)
-    files = {path: generator.file() for path in generator.paths[:-1]}
+    check_edits(repo, tmp_path, dice, Python(dice))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("language", sorted(folder.name for folder in FIXTURES.iterdir()))
+def test_edited_fixtures(repo, tmp_path, language, seed):
+    dice = random.Random(seed)
+    check_edits(repo, tmp_path, dice, Shuffled(dice, FIXTURES / language))
+
+
+def check_edits(repo, tmp_path, dice, generator):
+    files = generator.start()
     save(repo, generator, files)
     repo.commit()
     # This work tree is only asked questions, so it is never linked in full.
@@ -147,7 +187,7 @@ def test_an_updated_graph_equals_a_new_one(repo, tmp_path, language, seed):
         shutil.rmtree(reference.path / ".git/gitgraph", ignore_errors=True)
         records = list(linked.export())
         symbols = [record for record in records if record["type"] == "symbol"]
-        for symbol in dice.sample(symbols, 5):
+        for symbol in dice.sample(symbols, min(5, len(symbols))):
             question = dice.choice(["callers", "callers", "callers", "callees", "find"])
             text = symbol["name" if question == "find" else "id"]
             limit = dice.choice([0, 0, 2])
