@@ -13,6 +13,7 @@ from gitgraph._settings import MAX_SETTINGS_BYTES, SETTINGS_PATH, parse_settings
 from gitgraph._setup.inspection import inspect
 from gitgraph._setup.managers import other_caller
 from gitgraph._snapshot.base import BASE_PATH
+from gitgraph._snapshot.hook import has_base
 from gitgraph._snapshot.inventory import FOLDER, is_base
 from gitgraph._snapshot.leftovers import Leftovers
 from gitgraph._snapshot.staging import (
@@ -84,7 +85,7 @@ def _snapshot(repository: Repository) -> Iterator[Check]:
         yield Check(
             name="snapshot", level="problem", message=f"{entry.path}: {entry.reason}", fix=fix
         )
-    if not state.adopted and repository.root and any(map(is_base, list_index(repository))):
+    if not state.adopted and repository.root and has_base(list_index(repository)):
         message = "it is staged, and not yet committed"
         yield Check(name="snapshot", level="note", message=message, fix="git commit")
     elif not state.adopted:
@@ -129,7 +130,8 @@ def _folder(repository: Repository, root: str) -> Iterator[Check]:
     try:
         check_folders(repository, listing)
     except NotAFolderError as error:
-        fix = f"remove {error.path}, then git graph init"
+        removal = "git rm" if error.path in listing else "remove"
+        fix = f"{removal} {error.path}, then git graph init"
         yield Check(name="folder", level="problem", message=str(error), fix=fix)
         return
     yield from [

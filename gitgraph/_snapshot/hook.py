@@ -7,7 +7,7 @@ from contextlib import suppress
 from gitgraph._extract.pool import Pool
 from gitgraph._facts.record import FAILED
 from gitgraph._files import write_atomically
-from gitgraph._git.listing import Listing, list_index, staged_changes
+from gitgraph._git.listing import SYMLINK, Listing, list_index, staged_changes
 from gitgraph._git.partial import unfetched
 from gitgraph._git.repository import Repository
 from gitgraph._reporter import Reporter
@@ -24,6 +24,10 @@ from gitgraph._snapshot.staging import check_folders, stage
 _HEALING_SECONDS = 2
 
 
+def has_base(listing: Listing) -> bool:
+    return any(is_base(p) and listing[p][0] != SYMLINK for p in listing if p.startswith(FOLDER))
+
+
 def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     if _in_a_series_of_picks(repository):
         return
@@ -35,7 +39,7 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     for path in stale:
         listing.pop(path, None)
         changed.pop(path, None)
-    adopted = any(is_base(path) for path in listing if path.startswith(FOLDER))
+    adopted = has_base(listing)
     if not stale and not (changed and adopted):
         return
     check_folders(repository, listing)

@@ -152,6 +152,18 @@ def test_a_link_in_place_of_a_folder(ours, tmp_path, name):
     assert ("problem", "folder", f"remove {name}, then git graph init") in findings(ours)
 
 
+@pytest.mark.parametrize("name", [".codegraph", ".codegraph/delta", ".codegraph/graph.zst"])
+def test_a_committed_link(ours, tmp_path, name):
+    ours.commit({"a.py": calling("a2")})
+    (ours.path / name).symlink_to((ours.path / name).rename(tmp_path / "target"))
+    ours.commit()
+    fix = [fix for level, _, fix in findings(ours) if level == "problem"][-1]
+    for command in fix.removesuffix(", then commit").split(", then "):
+        ours.run(*command.split())
+    ours.commit()
+    assert findings(ours) == []
+
+
 def test_a_leftover_stays_while_git_holds_the_index(ours):
     ours.write({"a.py": calling("a2")}).git("commit", "-am", "", status=1)
     ours.write({".git/index.lock": ""})
