@@ -8,6 +8,7 @@ import msgpack
 from gitgraph._errors import DamagedError
 from gitgraph._facts.model import (
     ALIAS_KINDS,
+    HIDDEN_KINDS,
     KINDS,
     MAX_NESTING,
     OPERANDS,
@@ -25,6 +26,7 @@ from gitgraph._facts.record import ALIASED, DEFINED, USED, Content, unpack
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _MAX_NAME = 4096
 _USES = 8
+_NAMELESS = "<anonymous>"
 #: Whatever walks an expression may recurse. Extractors stay well below this.
 _MAX_DEPTH = 64
 
@@ -241,6 +243,8 @@ def _decode_definitions(facts: Facts, columns: _Columns, string: Callable[[], st
         definition = Definition(
             string(), kind, parent, line, line - before, line + after, flags, expression()
         )
+        if not definition.name and not parent and kind not in HIDDEN_KINDS:
+            definition.name = _NAMELESS  # a symbol needs an id, and this one has no parent's
         parameters, bases, generics = kinds(), kinds(), kinds()
         if parameters:
             definition.parameters = tuple(

@@ -42,9 +42,21 @@ def _encode(records: list[Record]) -> bytes:
         listed, order = names.split(b"\0"), _shuffled(len(roles), salt)
         parts += [b"\0".join([listed[i] for i in order]), bytes([roles[i] for i in order]), body]
     data = msgpack.packb([salt, *pack_entries(records), parts])
-    # A long body is not shuffled, and would fill the same blocks whatever the salt.
-    long = max(map(len, parts[2::3])) > _LONG_BODY_BYTES
-    return seal(DELTA, [compress(data, _LEVEL, (salt % 4096 + 4096) * long)])
+    return seal(DELTA, [compress(data, _LEVEL, _block_bytes(records, salt))])
+
+
+def _block_bytes(records: list[Record], salt: int) -> int:
+    """Bodies are not shuffled. One that is long, or has too few names beside it to stir the
+    compressor, would give the same bytes whatever the salt, so the salt moves the blocks' ends."""
+    plain = [
+        len(body)
+        for names, _, body in [record.content for record in records]
+        if len(body) > min(_LONG_BODY_BYTES, 1024 + 8 * len(names))
+    ]
+    if not plain:
+        return 0
+    least = min(4096, max(plain) // 4)
+    return least + salt % least
 
 
 def encode_deltas(records: Iterable[Record]) -> Iterator[tuple[str, bytes]]:

@@ -1,6 +1,5 @@
 """Seeded mutations under a true checksum. FUZZ_SEED tries others."""
 
-import copy
 import os
 import random
 from collections import Counter
@@ -17,7 +16,7 @@ from gitgraph._facts.record import terms
 from gitgraph._snapshot.base import BASE_PATH, Base
 from gitgraph._snapshot.envelope import HEADER_BYTES, read_header, seal
 from gitgraph._snapshot.reading import open_pack
-from snapshot.packs import as_base, as_delta, extract, put_together, take_apart
+from snapshot.packs import as_base, as_delta, extract, plant, put_together, take_apart
 
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 SOURCES = {
@@ -103,7 +102,7 @@ def in_a_record(rng, records):
 def in_the_facts(rng, records):
     """Well-formed nonsense, which gets past the reader and into the linker."""
     first, *rest = rng.sample(records, len(records))
-    facts = copy.deepcopy(decode(first.content))
+    facts = decode(first.content)
     definitions, expressions = facts.definitions, facts.expressions
     names = [d.name for d in definitions] + ["", ".", "..", "*", "lib", "index", "list"]
 
@@ -177,3 +176,12 @@ def test_an_answer_is_right_or_verify_objects(repo, mutation):
         assert len(warnings) <= 1
         assert answers == truth or not graph.verify().ok
         graph.compact()
+
+
+def test_a_caller_with_no_name_still_has_an_id(repo):
+    text = "def caller(): callee()\ndef callee(): ...\n"
+    (record,) = extract(repo, [text])
+    facts = decode(record.content)
+    facts.definitions[1].name = ""
+    plant(repo, {"a.py": text} | as_base([record._replace(content=encode(facts))]))
+    assert "a.py::<anonymous>" in [row.get("from") for row in repo.export()]

@@ -28,17 +28,17 @@ def source(rng, functions):
     return f"value_{rng.randrange(10**6)} = 1\n" + "".join(bodies)
 
 
+def edited(rng, record):
+    return record._replace(key=(rng.randbytes(20).hex(), record.key[1]))
+
+
 def nearly_equal_pairs(repo, rng):
     """The closest that deltas get: a comment changed in one file, so only a blob id differs."""
-
-    def edited(record):
-        return record._replace(key=(rng.randbytes(20).hex(), record.key[1]))
-
     for shape, (pairs, files, functions) in SHAPES.items():
         pool = extract(repo, [source(rng, functions) for _ in range(max(files, pairs // 10))])
         for _ in range(pairs):
-            records = [edited(record) for record in rng.sample(pool, files)]
-            yield shape, as_delta(records), as_delta([edited(records[0]), *records[1:]])
+            records = [edited(rng, record) for record in rng.sample(pool, files)]
+            yield shape, as_delta(records), as_delta([edited(rng, records[0]), *records[1:]])
 
 
 def renames(repo, pairs):
@@ -58,6 +58,17 @@ def renames(repo, pairs):
 def test_git_pairs_none_of_2000_nearly_equal_deltas(repo):
     pairs = list(nearly_equal_pairs(repo, random.Random(1)))
     assert len(pairs) == 2000
+    assert renames(repo, pairs) == []
+
+
+def test_nor_deltas_of_generated_code_with_few_names(repo):
+    rng = random.Random(1)
+    lines = [f"{a}.{b}()" + "\n" * gap for a in "abc" for b in "abc" for gap in range(1, 9)]
+    pool = extract(repo, ["".join(rng.choices(lines, k=count)) for count in (2000, 5000, 9000)])
+    pairs = [
+        ("few names", as_delta([edited(rng, record)]), as_delta([edited(rng, record)]))
+        for record in pool * 50
+    ]
     assert renames(repo, pairs) == []
 
 
