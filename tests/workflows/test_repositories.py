@@ -98,7 +98,8 @@ def fetches(repo):
 
 def test_a_commit_in_a_partial_clone_fetches_nothing(unfetched):
     before = fetches(unfetched.ours)
-    unfetched.commit({"new.py": calling("new")})
+    # For its summary, git itself may fetch the attributes.
+    unfetched.do({"new.py": calling("new")}, "add new.py", "commit --quiet -m new")
     assert fetches(unfetched.ours) == before
     assert unfetched.ours.graph.status().missing == ["inside/c.py", "outside/d.py"]
 
