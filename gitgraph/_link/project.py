@@ -123,11 +123,19 @@ class Project:
             and not symbol.flags & Flag.LOCAL
         ]
 
+    def defining_in(self, folder: str, name: str) -> list[File]:
+        """The files of one folder that may define `name`. No others are loaded."""
+        paths = self._paths_defining(name)
+        return [self.file(path) for path in paths if path.rpartition("/")[0] == folder]
+
     def _files_defining(self, name: str) -> list[File]:
+        return [self.file(path) for path in self._paths_defining(name)]
+
+    def _paths_defining(self, name: str) -> list[str]:
         self.touched |= dependency(name)
         if name not in self._defining:
             self._defining[name] = self._sources.defining(name)
-        return [self.file(path) for path in self._defining[name]]
+        return self._defining[name]
 
     def in_folder(self, folder: str) -> list[str]:
         return self._by_folder.get(folder, [])
