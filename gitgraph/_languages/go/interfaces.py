@@ -1,0 +1,179 @@
+"""Which types satisfy which interfaces. Go never writes that down."""
+
+from typing import NamedTuple
+
+from gitgraph._facts.model import Takes
+from gitgraph._languages.go.marks import ANONYMOUS, DISTINCT, is_exported
+from gitgraph._languages.go.members import Members
+from gitgraph._languages.go.standard import METHODS, SYNONYMS
+from gitgraph._link.project import Symbol
+from gitgraph._link.values import ANYTHING, Is, Value, Values
+
+_MAX_EMBEDDERS = 2000
+
+
+class MethodSet(NamedTuple):
+    names: frozenset[str]
+    #: It embeds a type whose methods are not known.
+    is_open: bool
+
+
+class Interfaces(Members):
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        if symbol.kind == "method":
+            return [("overrides", symbol, required) for required in self._fulfilled(symbol)]
+        if symbol.kind == "struct" or symbol.flags & DISTINCT:
+            return [("implements", symbol, interface) for interface in self._implemented(symbol)]
+        return []
+
+    def _fulfilled(self, method: Symbol) -> list[Symbol]:
+        """The interface methods whose calls can reach a method, also as one promoted to a type
+        that embeds its own."""
+        wanted = [
+            required
+            for required in self._required(method.name)
+            if required is not method and self._matches(method, required)
+        ]
+        if not wanted:
+            return []
+        owners = [method.parent]
+        if method.parent.kind == "extension":
+            owners = [value.symbol for value in self.value_of(method.parent) if value.symbol]
+        holders = [
+            holder
+            for owner in owners
+            for holder in self._embedders(owner)
+            if holder.kind != "interface" and method in self.lookup(holder, method.name)
+        ]
+        return [r for r in wanted if any(self._satisfies(h, r.parent) for h in holders)]
+
+    def _implemented(self, symbol: Symbol) -> list[Symbol]:
+        names = self._method_set(symbol).names
+        declaring = {required.parent: None for name in names for required in self._required(name)}
+        candidates = {
+            interface: None
+            for declarer in declaring
+            if self._method_set(declarer).names <= names
+            for interface in self._embedders(declarer)
+            if interface.kind == "interface" and not interface.definition.value
+        }
+        written = {base.symbol for base in self.bases(symbol)}
+        return [
+            interface
+            for interface in candidates
+            if interface not in written
+            and self._method_set(interface).names <= names
+            and self._satisfies(symbol, interface)
+        ]
+
+    def _required(self, name: str) -> list[Symbol]:
+        def compute() -> list[Symbol]:
+            return [
+                symbol
+                for file in self.project.tagged(f"requires {name}")
+                for symbol in file.symbols
+                if symbol.name == name and symbol.parent.kind == "interface"
+                if symbol.kind == "method"
+            ]
+
+        return self.remember(("required", name), compute, [])
+
+    def _embedders(self, symbol: Symbol) -> list[Symbol]:
+        """The type, and those that embed it however deeply."""
+
+        def compute() -> list[Symbol]:
+            found = [symbol]
+            seen = {symbol}
+            for inner in found:
+                for outer in self._embedding_directly(inner):
+                    if outer not in seen and len(found) < _MAX_EMBEDDERS:
+                        seen.add(outer)
+                        found.append(outer)
+            return found
+
+        return self.remember(("embedders", symbol), compute, [symbol])
+
+    def _embedding_directly(self, inner: Symbol) -> list[Symbol]:
+        def compute() -> dict[Symbol | None, list[Symbol]]:
+            found: dict[Symbol | None, list[Symbol]] = {}
+            for file in self.project.tagged(f"embeds {inner.name}"):
+                for outer in file.symbols:
+                    if inner.name in map(file.facts.key, outer.definition.bases):
+                        for base in self.bases(outer):
+                            found.setdefault(base.symbol, []).append(outer)
+            return found
+
+        if inner.flags & ANONYMOUS:
+            return []
+        by_base: dict[Symbol | None, list[Symbol]] = self.remember(
+            ("embeds", inner.name), compute, {}
+        )
+        return by_base.get(inner, [])
+
+    def _method_set(self, symbol: Symbol) -> MethodSet:
+        def compute() -> MethodSet:
+            providers, others = self.embedding(symbol)
+            names = {
+                member.name
+                for provider in providers
+                for block in self.blocks(provider)
+                for member in self.project.children(block)
+                if member.kind == "method"
+            }
+            names.update([name for v in others for name in METHODS.get(v.name, "").split()])
+            unlisted = [v for v in others if v.name not in METHODS]
+            is_open = any(v.kind == Is.UNKNOWN or v.symbol or "." in v.name for v in unlisted)
+            return MethodSet(frozenset(names), is_open)
+
+        return self.remember(("methods", symbol), compute, MethodSet(frozenset(), is_open=True))
+
+    def _satisfies(self, symbol: Symbol, interface: Symbol) -> bool:
+        """An embedded outside type is taken to supply whichever exported methods are lacking."""
+        has, needs = self._method_set(symbol), self._method_set(interface).names
+        if not needs <= has.names and not (
+            has.is_open and all(map(is_exported, needs - has.names))
+        ):
+            return False
+
+        def compute() -> bool:
+            for name in sorted(needs):
+                ours, theirs = self.lookup(symbol, name), self.lookup(interface, name)
+                if ours and theirs and not any(self._matches(m, r) for m in ours for r in theirs):
+                    return False
+            return True
+
+        return self.remember(("satisfies", symbol, interface), compute, True)
+
+    def _matches(self, method: Symbol, required: Symbol) -> bool:
+        if method.kind != "method" or (
+            not is_exported(method.name) and method.file.folder != required.file.folder
+        ):
+            return False
+        self.project.touched |= method.file.bit | required.file.bit
+        ours, theirs = method.definition.parameters, required.definition.parameters
+        return (
+            [p[2] & Takes.VARIADIC for p in ours] == [p[2] & Takes.VARIADIC for p in theirs]
+            and self._alike(self.value_of(method), self.value_of(required))
+            and all(map(self._alike, self.parameter_types(method), self.parameter_types(required)))
+        )
+
+    def _alike(self, ours: Values, theirs: Values) -> bool:
+        return ours == theirs or any(self._same(a, b) for a in ours or ANYTHING for b in theirs)
+
+    def _same(self, ours: Value, theirs: Value) -> bool:
+        for value in (ours, theirs):
+            symbol = value.symbol
+            if value.kind == Is.UNKNOWN or (
+                symbol and symbol.kind in ("type_parameter", "extension")
+            ):
+                return Is.TUPLE not in (ours.kind, theirs.kind)
+        if ours.kind != theirs.kind or ours.symbol is not theirs.symbol:
+            return False
+        if ours.name != theirs.name:
+            # Outside packages often alias each other's types.
+            if "." in ours.name and "." in theirs.name:
+                return ours.name.rpartition(".")[2] == theirs.name.rpartition(".")[2]
+            return SYNONYMS.get(ours.name, ours.name) == SYNONYMS.get(theirs.name, theirs.name)
+        return len(ours.arguments) == len(theirs.arguments) and all(
+            map(self._alike, ours.arguments, theirs.arguments)
+        )

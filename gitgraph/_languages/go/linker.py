@@ -1,0 +1,270 @@
+"""How Go finds names, and what its calls and operators give."""
+
+import re
+
+from gitgraph._facts.model import Op, Reference, Use
+from gitgraph._languages.go.constraints import is_usual
+from gitgraph._languages.go.interfaces import Interfaces
+from gitgraph._languages.go.marks import is_exported
+from gitgraph._languages.go.packages import (
+    built_with,
+    condition,
+    is_standard,
+    is_test,
+    package_name,
+)
+from gitgraph._languages.go.standard import GENERIC_PACKAGES, PREDECLARED, PRELUDE
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    Bindings,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    known,
+    outside,
+    substitute,
+)
+
+_VERSION = re.compile(r"[/.]v\d+$")
+_CONTAINERS = ("slice", "map", "chan")
+#: Something from the standard library, which cannot be of one of the project's types.
+_STANDARD = outside()
+#: The `name` of an object that a variable holds only in another build than the usual one.
+_RARE = "rare"
+
+
+def _likely_names(import_path: str) -> list[str]:
+    """What an outside package may call itself, as `yaml` for `gopkg.in/go-yaml.v3`."""
+    found = []
+    for path in (import_path, _VERSION.sub("", import_path)):
+        words = re.split(r"[-.]", path.rpartition("/")[2])
+        found += [*words, "".join(words), "_".join(words)]
+    return found
+
+
+def _is_closed(name: str) -> bool:
+    """Whether nothing of a project's type can come out of the outside `path.Name`. Other modules
+    than the standard library may be generic, or may themselves import the project."""
+    package = name.rpartition("/")[2].partition(".")[0]
+    is_known = is_standard(name) if "/" in name else package != "?"
+    return is_known and package not in GENERIC_PACKAGES
+
+
+class GoLinker(Interfaces):
+    PRELUDE = PRELUDE
+
+    def module(self, file: File, path: str) -> Values:
+        folder = self.packages.find(file.folder, path)
+        return outside(path) if folder is None else (Value(Is.MODULE, name=folder),)
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        symbols = self.packages.declared(module.name, self.packages.name(module.name), name)
+        return self.meaning([s for s in symbols if s.kind != "extension"], want) or ANYTHING
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        return self.remember((file, name), lambda: self._visible(file, name), ANYTHING)
+
+    def _visible(self, file: File, name: str) -> Values:
+        symbols = [s for s in self.project.declared(file.root, name) if s.kind != "extension"]
+        if symbols:
+            return self.meaning(symbols, Want.VALUE)
+        imports = [row for row in file.entries("import") if len(row) == 2]
+        for alias, path in imports:
+            is_evident = not alias and is_standard(path) and path.rpartition("/")[2] == name
+            if alias == name or (is_evident and self.packages.find(file.folder, path) is None):
+                return self.module(file, path)
+        symbols = self.packages.declared(file.folder, package_name(file), name)
+        found = self.meaning([s for s in symbols if s.kind != "extension"], Want.VALUE)
+        if found := self._compiled_with(file, found, strictly=name in PREDECLARED):
+            return found
+        if name in PREDECLARED:
+            return outside(name)
+        return self._imported(file, imports, name)
+
+    def _imported(self, file: File, imports: list[tuple[str, str]], name: str) -> Values:
+        """A package that is imported under its own name, or a name from a dot import."""
+        likely = NOTHING
+        for alias, path in sorted(imports, key=lambda row: not row[1].endswith(name)):
+            if alias and (alias != "." or not is_exported(name)):
+                continue
+            module = self.module(file, path)[0]
+            if module.kind == Is.OUTSIDE:
+                if alias:
+                    likely = likely or self.outside_member(module, name, Want.VALUE)
+                elif name in _likely_names(path):
+                    likely = likely or (module,)
+            elif not alias and self.packages.name(module.name) == name:
+                return (module,)
+            elif alias and (found := known(self.module_member(module, name, Want.VALUE))):
+                return found
+        return likely or ANYTHING
+
+    def _compiled_with(self, file: File, values: Values, *, strictly: bool = False) -> Values:
+        """Of namesakes, those that can be in one build with `file`."""
+        if len(values) < 2 and not strictly:
+            return values
+        fitting = [
+            value
+            for value in values
+            if value.symbol is None
+            or (
+                built_with(file, value.symbol.file)
+                and (is_test(file.path) or not is_test(value.symbol.file.path))
+            )
+        ]
+        return tuple(fitting) if fitting or strictly else values
+
+    def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
+        values = super().denote(file, expression, want)
+        return self._compiled_with(file, values) if len(values) > 1 else values
+
+    def loaded(self, values: Values) -> Values:
+        if len(values) < 2:
+            return super().loaded(values)
+        groups = []
+        for value in values:
+            group = super().loaded((value,))
+            if value.kind == Is.HOLDER and self.is_tied(value, list(values)):
+                group = tuple([v._replace(name=_RARE) if v.kind == Is.OBJECT else v for v in group])
+            groups.append(group)
+        return either(groups)
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        if reference[0] == Use.IMPORT:
+            folders = [value.name for value in values if value.kind == Is.MODULE]
+            files = [found for folder in folders for found in self.packages.files(folder)]
+            return tuple([Value(Is.MODULE, found.root) for found in files])
+        node = file.expressions[reference[1]]
+        if node[0] == Op.MEMBER and file.expressions[node[1]][::2] == (Op.OPERATE, "literal"):
+            values = self._literal_key(file, node[1], node[2], values)
+        return tuple([self._dispatched(value) for value in values])
+
+    def _literal_key(self, file: File, literal: int, name: str, fields: Values) -> Values:
+        shapes = [self.underlying(value) for value in self.evaluate(file, literal)]
+        if all(shape.symbol and shape.symbol.file.number for shape in shapes):
+            return fields
+        found = self.name(file, file.root, name, Want.VALUE)
+        if all(shape.name in _CONTAINERS for shape in shapes):
+            return found
+        # The type is outside or unknown, so the key may be a field that just shares the name.
+        holders = [v for v in found if v.kind == Is.HOLDER and v.symbol and v.symbol.kind != "type"]
+        return (*fields, *holders)
+
+    @staticmethod
+    def _dispatched(value: Value) -> Value:
+        """Whatever satisfies the interface that declares a method may be behind a call of it."""
+        if value.symbol and value.receiver and value.symbol.parent.kind == "interface":
+            return value._replace(receiver=value.receiver._replace(symbol=value.symbol.parent))
+        return value
+
+    def is_tied(self, function: Value, chosen: list[Value]) -> bool:
+        """Where the usual build has the function, its twins for other builds are guesses."""
+        usual = [
+            value
+            for value in chosen
+            if value.symbol and is_usual(condition(value.symbol.file))
+            if not (value.receiver and value.receiver.name == _RARE)
+        ]
+        return bool(usual) and function not in usual
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        if owner.arguments:
+            return ANYTHING
+        if owner.name and is_standard(owner.name):
+            described = self.prelude.root.members.get(f"{owner.name.rpartition('/')[2]}_{name}")
+            if described:
+                return self.meaning(described, want)
+        return super().outside_member(owner, name, want)
+
+    def applied(self, generic: Value, arguments: tuple[Values, ...]) -> Values:
+        """`name[x]` before a call may also be an element of a map or slice of functions."""
+        symbol = generic.symbol
+        if generic.kind == Is.HOLDER and symbol and symbol.kind != "type":
+            return (generic._replace(name="indexed"),)
+        # A built-in type is an object too, but has no arguments yet.
+        if generic.kind in (Is.OBJECT, Is.FOREIGN) and (
+            generic.arguments or (symbol and symbol.file.number)
+        ):
+            return self.operate(generic, "value")
+        return super().applied(generic, arguments)
+
+    def held(self, holder: Value) -> Values:
+        values = super().held(holder)
+        return either([self.operate(v, "value") for v in values]) if holder.name else values
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        if callee.kind == Is.TYPE or callee.kind == Is.FOREIGN:
+            return instances((callee,)) if callee.symbol or callee.name in _CONTAINERS else ANYTHING
+        if callee.kind == Is.OUTSIDE:
+            return self._outside_result(callee, arguments)
+        return super().result(self.underlying(callee), arguments)
+
+    @staticmethod
+    def _outside_result(callee: Value, arguments: Arguments) -> Values:
+        name = callee.name
+        if name in ("new", "make") and arguments:
+            return instances(arguments[0])
+        if name == "append" and arguments:
+            return arguments[0]
+        if name in ("min", "max"):
+            return next(filter(None, map(known, arguments)), ANYTHING)
+        return _STANDARD if _is_closed(name) and not callee.arguments else ANYTHING
+
+    def call_bindings(self, function: Value, arguments: Arguments) -> Bindings:
+        assert function.symbol is not None
+        parameters = self.parameters_of(function.symbol)
+        bindings = super().call_bindings(function, arguments if parameters else ())
+        # In `[S ~[]E, E any]`, S tells what E is.
+        for parameter in [p for p in parameters if p in bindings]:
+            self.unify(self.bases(parameter), bindings[parameter], bindings)
+        return {**dict.fromkeys(parameters, ANYTHING), **bindings}
+
+    def parts_like(self, expected: Value, value: Value) -> tuple[Values, ...]:
+        if expected.kind == Is.CALLABLE and value.kind == Is.FUNCTION and value.symbol:
+            return (*super().parts_like(expected, value), *self.parameter_types(value.symbol))
+        return super().parts_like(expected, value if expected.symbol else self.underlying(value))
+
+    def operate(self, value: Value, operation: str) -> Values:
+        """The key and the value are what `range` gives; they also serve to receive and index."""
+        if operation not in ("key", "value"):
+            return (value,)
+        shape, position = self.underlying(value), int(operation == "value")
+        parts = shape.arguments
+        if shape.kind == Is.FOREIGN and shape.name == "slice":
+            parts = (_STANDARD, *parts)
+        elif shape.kind == Is.CALLABLE:
+            parts = self._yielded(parts[1:])
+        elif shape.kind == Is.FUNCTION and shape.symbol:
+            if self.parameters_of(shape.symbol) and position:
+                return (shape,)  # `f[T]`
+            parts = self._yielded(self.parameter_types(shape.symbol))
+            bindings = self.receiver_bindings(shape.symbol, shape.receiver)
+            parts = tuple([substitute(part, bindings) for part in parts])
+        elif shape.kind == Is.OUTSIDE and not parts:
+            return (shape,) if _is_closed(shape.name) else ANYTHING
+        elif shape.kind == Is.FOREIGN and not parts:
+            if shape.name.startswith(("int", "uint")):
+                return (value,)
+            return _STANDARD if _is_closed(shape.name) else ANYTHING
+        elif shape.name not in _CONTAINERS and not (
+            shape.symbol and shape.symbol.name.startswith("iter_")
+        ):
+            return ANYTHING
+        return parts[position] if position < len(parts) else ANYTHING
+
+    def _yielded(self, parameters: tuple[Values, ...]) -> tuple[Values, ...]:
+        """What an iterator function passes to its one parameter."""
+        for value in either(parameters[:1]):
+            return self.signature_of(self.underlying(value))[1:]
+        return ()
+
+    def item(self, value: Value, position: int) -> Values:
+        if value.kind == Is.TUPLE:
+            return super().item(value, position)
+        return (value,) if value.kind == Is.OUTSIDE else ANYTHING
