@@ -19,6 +19,7 @@ from gitgraph._facts.model import FILE, UNKNOWN, Definition, Flag, Op, Takes
 from gitgraph._link.project import File
 
 _TOKEN = re.compile(r"->|\.\.\.|[\w$]+|\S")
+_SHARED = re.compile(r"^type ([\w$]+(?:/[\w$]+)+)(.*(?:\n .*)*)", re.MULTILINE)
 
 
 class _Reader:
@@ -108,6 +109,8 @@ class _Reader:
 
 def compile_prelude(text: str) -> File:
     reader = _Reader()
+    # Types that share a line also share the members below it.
+    text = _SHARED.sub(lambda m: "".join([f"type {n}{m[2]}\n" for n in m[1].split("/")]), text)
     for line in text.splitlines():
         if line.strip() and not line.lstrip().startswith("#"):
             reader.line(line)
