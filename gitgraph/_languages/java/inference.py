@@ -1,0 +1,197 @@
+"""Type arguments, lambdas, method references and operators."""
+
+from gitgraph._facts.model import Expression, Op
+from gitgraph._languages.java import marks
+from gitgraph._languages.java.overloads import Overloads
+from gitgraph._languages.java.subtyping import (
+    element_of,
+    identity,
+    is_primitive,
+    is_typed,
+    is_variable,
+    jdk_name,
+)
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File
+from gitgraph._link.values import (
+    ANYTHING,
+    Bindings,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    substitute,
+    trimmed,
+)
+
+
+class Inference(Overloads):
+    def pair(self, function: Value, arguments: Arguments) -> list[tuple[Values, Values]] | None:
+        """An array in the place of a variadic parameter is all of its elements."""
+        symbol = function.symbol
+        assert symbol is not None
+        types = list(self.parameter_types(symbol))
+        if self.is_variadic(symbol):
+            last = arguments[-1] if len(arguments) == len(types) else ()
+            if last and jdk_name(last[0]) == marks.ARRAY and not is_primitive(element_of(last[0])):
+                types[-1] = self.builtin(marks.ARRAY, types[-1])
+            types += types[-1:] * (len(arguments) - len(types))
+        return list(zip(types, arguments, strict=False))
+
+    def unify(self, pattern: Values, actual: Values, bindings: Bindings) -> None:
+        usable = [v for v in actual if v.kind == Is.CALLABLE or (is_typed(v) and v.name != "null")]
+        if pattern and is_variable(pattern[0]):
+            variable = pattern[0].symbol
+            assert variable is not None
+            if given := tuple([self.boxed(v) for v in usable if v.kind != Is.CALLABLE]):
+                before = bindings.get(variable, given)
+                bindings[variable] = given if before == given else self.common_type(before + given)
+        elif pattern and pattern[0].arguments:
+            for value in usable:
+                if value.kind == Is.CALLABLE:
+                    count = 1 if value.name == marks.REFERRED else len(value.arguments)
+                    pairs = zip(
+                        self.signature_of(pattern[0]), value.arguments[:count], strict=False
+                    )
+                else:
+                    parts = self.parts_like(pattern[0], value)
+                    pairs = zip(pattern[0].arguments, parts, strict=False)
+                for inner, part in pairs:
+                    self.unify(inner, part, bindings)
+
+    def call_bindings(self, function: Value, arguments: Arguments) -> Bindings:
+        """What the arguments do not tell may come from the context, so it is unknown."""
+        symbol = function.symbol
+        assert symbol is not None
+        bindings = self.receiver_bindings(symbol, function.receiver)
+        own = self.parameters_of(symbol)
+        if symbol.kind == "constructor" and function.receiver and not function.receiver.arguments:
+            own += self.parameters_of(symbol.parent)
+        if own:
+            inferred: Bindings = {}
+            for expected, given in self.pair(function, arguments) or ():
+                self.unify(expected, given, inferred)
+            inferred.update(zip(own, function.arguments, strict=False))
+            bindings = bindings | {variable: inferred.get(variable, ANYTHING) for variable in own}
+        return bindings
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        symbol = callee.symbol
+        if callee.kind != Is.FUNCTION or symbol is None:
+            return super().result(callee, arguments)
+        returned = self.value_of(symbol)
+        if not returned or not (returned[0].arguments or is_variable(returned[0])):
+            return returned
+        bindings = self.call_bindings(callee, arguments)
+        values = substitute(returned, bindings, callee.receiver)
+        if values == ANYTHING and is_variable(returned[0]):
+            bound = self.erased(returned[0])
+            return values if bound == self.object else (bound,)
+        if symbol.name == "collect" and not symbol.file.number:
+            elements = either([v for k, v in bindings.items() if k.parent is symbol.parent])
+            collected = (self.builtin("collected"),)
+            values = tuple(
+                [
+                    v._replace(arguments=(elements,)) if v.arguments == collected else v
+                    for v in values
+                ]
+            )
+        return trimmed(values)
+
+    def callback_parameter(
+        self, callees: Values, arguments: Arguments, position: int, index: int
+    ) -> Values:
+        """The functional interface that the argument at `position` is to be."""
+        found: list[Values] = []
+        for callee in self.choose(callees, arguments):
+            is_type = callee.kind == Is.TYPE and callee.symbol
+            for function in self.constructor_calls(callee, arguments) if is_type else (callee,):
+                pairs = self.pair(function, arguments) if function.kind == Is.FUNCTION else None
+                if pairs and position < len(pairs):
+                    bindings = self.call_bindings(function, arguments)
+                    found.append(substitute(pairs[position][0], bindings))
+                else:
+                    found.append(ANYTHING)
+        return trimmed(either(found)) or ANYTHING
+
+    def item(self, value: Value, position: int) -> Values:
+        """A record's component; or a functional interface's result, then its parameters."""
+        if value.symbol and value.symbol.flags & marks.RECORD:
+            parts = [(taken,) for taken in self.takes(value.symbol, self.bindings(value))]
+            return parts[position] if position < len(parts) else ANYTHING
+        return either(self.signature_of(value)[position : position + 1]) or ANYTHING
+
+    def operate(self, value: Value, operation: str) -> Values:
+        if operation == marks.VALUED or operation == marks.REFERRED:
+            return (value._replace(name=operation),)
+        if operation == marks.ELEMENT:
+            if jdk_name(value) == marks.ARRAY:
+                return (element_of(value),)
+            view = self.viewed_as(value, self.prelude.root.members["Iterable"][0])
+            return view.arguments[0] if view and view.arguments else ANYTHING
+        if operation == marks.EITHER:
+            return self.common_type(tuple([v for branch in value.arguments for v in branch]))
+        if operation == marks.REFERENCE or operation == marks.LABEL:
+            return value.arguments[0]
+        operands = [v for operand in value.arguments for v in operand]
+        if operation == marks.PLUS:
+            if any(jdk_name(operand) == "String" for operand in operands):
+                return self.builtin("String")
+            if not all(map(is_typed, operands)):
+                return ANYTHING
+        return self.promoted(operands)
+
+    def _compose(self, file: File, node: Expression, want: int) -> Values:
+        if node[0] == Op.OPERATE and node[2] == marks.REFERRED:
+            member = file.expressions[node[1]]
+            if member[0] == Op.MEMBER:
+                methods, arguments = self.referred(file, member)
+                results = either([self._given_by(method, arguments) for method in methods])
+                result = results if len({identity(value) for value in results}) == 1 else ANYTHING
+                every = self.denote(file, node[1], Want.CALLEE)
+                return (Value(Is.CALLABLE, None, (result[:1], every), None, marks.REFERRED),)
+        return super()._compose(file, node, want)
+
+    def _given_by(self, method: Value, arguments: Arguments) -> Values:
+        if method.kind == Is.FUNCTION and method.symbol and arguments and method.receiver:
+            if self.arities(method, len(arguments))[:1] == [len(arguments) - 1]:
+                view = arguments[0][0] if arguments[0] else method.receiver
+                receiver = view if view.symbol else instances((method.receiver,))[0]
+                return self.result(method._replace(receiver=receiver), arguments[1:])
+        return self.result(method, arguments)
+
+    def referred(self, file: File, member: Expression) -> tuple[Values, Arguments]:
+        """What a method reference may mean, and the arguments that it will be given."""
+        operands = self.operands(file, member, marks.REFERENCE)
+        if not operands:
+            return ANYTHING, ()
+        owners, targets = self.evaluate(file, operands[0]), self.evaluate(file, operands[1])
+        signature = self.signature_of(targets[0]) if len(targets) == 1 else ()
+        arguments = signature[1:]
+        if len(operands) > 2:
+            return either([self._created(owner, signature) for owner in owners]), arguments
+        methods = self.members(owners, member[2], Want.CALLEE)
+        if len(methods) < 2 or not signature or any(m.kind != Is.FUNCTION for m in methods):
+            return methods, arguments
+        found = []
+        for skipped in (0, 1):
+            count = len(arguments) - skipped
+            group = [m for m in methods if count in self.arities(m, len(arguments))]
+            found.append(self.best_of(group, arguments[skipped:]) if group else ())
+        return either(found) or methods, arguments
+
+    def _created(self, owner: Value, signature: tuple[Values, ...]) -> Values:
+        if owner.kind != Is.TYPE or owner.symbol is None:
+            return (owner,)
+        every = tuple([Value(Is.FUNCTION, found) for found in self.constructors(owner.symbol)])
+        return (self.constructor_calls(owner, signature[1:]) if signature else every) or (owner,)
+
+    @staticmethod
+    def operands(file: File, member: Expression, operation: str) -> Expression:
+        """Those of a member's receiver, if that is this operation."""
+        receiver = file.expressions[member[1]]
+        if receiver[0] == Op.OPERATE and receiver[2] == operation:
+            return file.expressions[receiver[1]][1:] or (0, 0)
+        return ()

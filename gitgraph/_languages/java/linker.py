@@ -1,0 +1,199 @@
+"""Packages, imports and the scopes of names."""
+
+from gitgraph._facts.model import TYPE_KINDS, Flag, Op, Reference, Use
+from gitgraph._languages.java import marks
+from gitgraph._languages.java.inference import Inference
+from gitgraph._languages.java.prelude import JAVA_LANG, PRELUDE
+from gitgraph._link.linker import STAR
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
+
+#: Their types are known to the prelude by simple name. `java.awt.List` is another list.
+_JDK_PACKAGES = ("java.lang", "java.util", "java.io", "java.nio", "java.math", "java.time")
+
+
+def _package(file: File) -> str:
+    return next((row[0] for row in file.entries(marks.PACKAGE) if row), "")
+
+
+def _source_root(file: File) -> str:
+    return file.folder.removesuffix(_package(file).replace(".", "/")).rstrip("/")
+
+
+def _build_module(file: File) -> str:
+    head, found, _ = f"/{_source_root(file)}/".rpartition("/src/")
+    return head if found else _source_root(file)
+
+
+def _nearest(twins: list[Symbol], file: File) -> list[Symbol]:
+    """Of types with one qualified name, those that `file` is compiled against."""
+    for place in (lambda f: f.path, _source_root, _build_module):
+        twins = [twin for twin in twins if place(twin.file) == place(file)] or twins
+    return [twin for twin in twins if "/src/main/java/" in f"/{twin.file.path}"] or twins
+
+
+class JavaLinker(Inference):
+    PRELUDE = PRELUDE
+    OVERLOADS = True
+    IMPLICIT_THIS = True
+    INHERITS_CONSTRUCTORS = False
+    EMPTY_TYPES = frozenset({"null"})
+
+    def module(self, file: File, path: str) -> Values:
+        """A package, which carries the file that it is seen from, or a type."""
+        first, *rest = path.split(".")
+        values: Values = (Value(Is.MODULE, file.root, name=first),)
+        for name in rest:
+            values = self.members(values, name, Want.TYPE)
+        return values
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        if want == Want.CALLEE or module.symbol is None:
+            return ANYTHING  # no package, but a field that an outside class hands down
+        if found := self._top_level(module.symbol.file, module.name, name):
+            return found
+        qualified = f"{module.name}.{name}"
+        if not name[:1].isupper() or self.project.tagged(f"{marks.PACKAGE} {qualified}"):
+            return (module._replace(name=qualified),)
+        return self._from_jdk(module.name, name) or outside(qualified)
+
+    def _from_jdk(self, package: str, name: str) -> Values:
+        found = self.prelude.root.members.get(name, []) if package.startswith(_JDK_PACKAGES) else []
+        return self.meaning(found, Want.TYPE)
+
+    def _top_level(self, file: File, package: str, name: str) -> Values:
+        def by_package() -> dict[str, list[Symbol]]:
+            groups: dict[str, list[Symbol]] = {}
+            for symbol in self.project.named(name):
+                if symbol.kind in TYPE_KINDS and not symbol.parent.index:
+                    groups.setdefault(_package(symbol.file), []).append(symbol)
+            return groups
+
+        twins = self.remember(("types", name), by_package, {}).get(package, [])
+        if len(twins) > 1:
+            twins = _nearest(twins, file)
+        return ANYTHING if len(twins) > 1 else self.meaning(twins, Want.TYPE)
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        def compute() -> Values:
+            self.project.touched |= file.bit
+            around, is_unsure = scope, False
+            while around.index:
+                if around.kind in TYPE_KINDS:
+                    if found := self.found_on(self.this(around)[0], name, want):
+                        return found
+                    is_unsure = is_unsure or ANYTHING[0] in self.ancestors(around)
+                around = around.parent
+            found = self._in_file(file, name, want)
+            if found or (is_unsure and want == Want.CALLEE):
+                return found or ANYTHING
+            is_package = not name[:1].isupper() or self.project.tagged(f"{marks.PACKAGE} {name}")
+            if is_package and want != Want.CALLEE:
+                return self.module(file, name)
+            return outside(name)
+
+        return self.remember((scope, name, want), compute, ANYTHING)
+
+    def _in_file(self, file: File, name: str, want: int) -> Values:
+        symbols = self.project.declared(file.root, name)
+        own = self.declared(file.root, name, want)
+        if not own and want == Want.VALUE:
+            own = self.declared(file.root, name, Want.TYPE)
+        imported = [self._imported(s, want) for s in symbols if s.kind == "import"]
+        found = self.meaning(own, want) or either(imported)
+        if not found and want != Want.CALLEE:
+            found = self._top_level(file, _package(file), name)
+            if not found and name in JAVA_LANG:
+                found = self.builtin_name(name, Want.TYPE)
+        return found or self._on_demand(file, name, want)
+
+    def _imported(self, single: Symbol, want: int) -> Values:
+        if not single.flags & Flag.STATIC:
+            return NOTHING if want == Want.CALLEE else self.aliased(single, Want.TYPE)
+        member = single.file.expressions[single.definition.value]
+        owners = self.evaluate(single.file, member[1]) if member[0] == Op.MEMBER else ANYTHING
+        return either([
+            self.found_on(owner, single.name, want)
+            if owner.symbol and owner.symbol.file.number and owner.kind == Is.TYPE
+            else self.member(owner, single.name, want)
+            for owner in owners
+        ])  # fmt: skip
+
+    def _on_demand(self, file: File, name: str, want: int) -> Values:
+        found: list[Values] = []
+        is_unsure = False
+        for star in self.project.declared(file.root, STAR):
+            is_static = star.flags & Flag.STATIC
+            for source in self.aliased(star, Want.TYPE) if is_static or want != Want.CALLEE else ():
+                if source.kind == Is.MODULE and want != Want.CALLEE:
+                    types = self._top_level(file, source.name, name)
+                    found.append(types or self._from_jdk(source.name, name))
+                elif source.kind == Is.TYPE:
+                    members = self.found_on(source, name, want if is_static else Want.TYPE)
+                    found.append(tuple([value for value in members if _is_importable(value)]))
+                is_unsure = is_unsure or source.kind == Is.UNKNOWN
+        values = either(found)
+        # The prelude cannot tell which of the JDK's packages has a name.
+        ours = tuple([value for value in values if not value.symbol or value.symbol.file.number])
+        return ours or values or (ANYTHING if is_unsure and want == Want.CALLEE else NOTHING)
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        use, node = reference[0], file.expressions[reference[1]]
+        if use == Use.INVOKE:
+            return self._called(values, file, reference[1])
+        if node[0] == Op.MODULE:
+            types = [value.symbol for value in values if value.kind == Is.TYPE and value.symbol]
+            return tuple([Value(Is.MODULE, symbol.file.root) for symbol in types])
+        if node[0] == Op.MEMBER and use == Use.IMPORT:
+            values = either([values, self._methods(file, reference[1])])
+        elif node[0] == Op.MEMBER and self.operands(file, node, marks.REFERENCE):
+            methods = self.referred(file, node)[0]
+            return methods if len(methods) < 2 else ANYTHING
+        elif node[0] == Op.MEMBER and (operands := self.operands(file, node, marks.LABEL)):
+            subjects = self.evaluate(file, operands[0])
+            if all(value.kind != Is.UNKNOWN and not _is_ours(value) for value in subjects):
+                return self.denote(file, operands[1])
+        return tuple([value for value in values if value.kind != Is.MODULE])
+
+    def _methods(self, file: File, member: int) -> Values:
+        return tuple([v for v in self.denote(file, member, Want.CALLEE) if v.kind == Is.FUNCTION])
+
+    def _called(self, chosen: Values, file: File, call: int) -> Values:
+        """Take back a choice that the caller cannot reach, or that an outside overload wins."""
+        node = file.expressions[call]
+        if node[2:] and file.expressions[node[2]] == (Op.BUILTIN, marks.UNWRITTEN):
+            return tuple([value for value in chosen if value.kind == Is.FUNCTION])
+        functions = [value for value in chosen if value.kind == Is.FUNCTION and _is_ours(value)]
+        if not functions:
+            return chosen
+        receiver = functions[0].receiver
+        if all(_can_reach(file, function) for function in functions) and not (
+            len(chosen) == 1 and receiver and self.has_unseen_members(receiver)
+        ):
+            return chosen
+        callees, arguments = self.call_parts(file, node)
+        if len(callees) == 1 and callees[0].kind == Is.TYPE and callees[0].symbol:
+            every = self.constructors(callees[0].symbol)
+            callees = tuple([Value(Is.FUNCTION, constructor) for constructor in every])
+        reachable = [v for v in callees if v.kind == Is.FUNCTION and _can_reach(file, v)]
+        return self.best_of(reachable, arguments) if reachable else chosen
+
+
+def _is_ours(value: Value) -> bool:
+    return value.symbol is not None and value.symbol.file.number != 0
+
+
+def _is_importable(value: Value) -> bool:
+    symbol = value.symbol
+    if symbol is None or symbol.flags & Flag.PRIVATE:
+        return False
+    return value.kind == Is.TYPE or bool(symbol.flags & Flag.STATIC) or not symbol.file.number
+
+
+def _can_reach(file: File, member: Value) -> bool:
+    symbol = member.symbol
+    if symbol is None or symbol.file is file:
+        return True
+    if symbol.flags & marks.PACKAGE_PRIVATE:
+        return _package(symbol.file) == _package(file)
+    return not symbol.flags & Flag.PRIVATE

@@ -1,0 +1,228 @@
+"""The members of a type: fields, methods and nested types each have their own names."""
+
+from collections.abc import Hashable
+
+from gitgraph._facts.model import TYPE_KINDS, Flag, Takes
+from gitgraph._languages.java import marks
+from gitgraph._languages.java.prelude import FUNCTIONAL
+from gitgraph._languages.java.subtyping import Subtyping, identity, is_variable, jdk_name
+from gitgraph._link.project import Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    SUPER,
+    Bindings,
+    Is,
+    Value,
+    Values,
+    Want,
+    instances,
+    outside,
+    substitute,
+)
+
+_PUBLIC_IN_OBJECT = {("equals", 1), ("hashCode", 0), ("toString", 0)}
+_OF_ANY_OBJECT = ("toString", "hashCode", "equals", "getClass")
+_MEMBERLESS = ("Object", "Serializable", "Cloneable")
+_VARIABLES = ("field", "enum_member")
+_NESTED_TYPES = TYPE_KINDS - {"type_parameter"}
+
+
+def is_method(symbol: Symbol) -> bool:
+    return symbol.kind == "method" or bool(symbol.flags & marks.COMPONENT)
+
+
+def _rank(ancestor: Value) -> tuple[bool, bool]:
+    """The prelude does not tell interfaces from classes, so its types come last."""
+    assert ancestor.symbol is not None
+    return not ancestor.symbol.file.number, ancestor.symbol.kind == "interface"
+
+
+class Members(Subtyping):
+    def declared(self, owner: Symbol, name: str, want: int) -> list[Symbol]:
+        found = self.project.declared(owner, name)
+        if not found:
+            return found
+        if want == Want.CALLEE:
+            methods = [s for s in found if s.kind == "method"]
+            if any(not method.definition.parameters for method in methods):
+                return methods
+            return methods + [s for s in found if s.flags & marks.COMPONENT]
+        kinds = _NESTED_TYPES if want == Want.TYPE else _VARIABLES
+        return [symbol for symbol in found if symbol.kind in kinds]
+
+    def visible(self, owner: Symbol, name: str, want: int, *, above: bool = False) -> list[Symbol]:
+        """What a type declares or inherits; with `above`, only what its supertypes have."""
+
+        def compute() -> list[Symbol]:
+            found = [] if above else self.declared(owner, name, want)
+            if found and want != Want.CALLEE:
+                return found
+            for ancestor in self._searched(owner):
+                assert ancestor.symbol is not None
+                more = self.declared(ancestor.symbol, name, want)
+                more = [member for member in more if above or self._is_inherited(member)]
+                if more and want != Want.CALLEE:
+                    return more
+                if more and found:
+                    taken = {shape for method in found for shape in self._shapes(method, owner)}
+                    more = [m for m in more if taken.isdisjoint(self._shapes(m, owner))]
+                found = found + more
+            return found
+
+        return self.remember((owner, name, want, above), compute, [])
+
+    def _searched(self, owner: Symbol) -> list[Value]:
+        """A class's method wins over an interface's, however far up it is."""
+        known = [value for value in self.ancestors(owner) if value.symbol]
+        known = [value for value in known if value.symbol is not self.object.symbol]
+        return [*sorted(known, key=_rank), self.object]
+
+    @staticmethod
+    def _is_inherited(member: Symbol) -> bool:
+        if member.flags & Flag.PRIVATE:
+            return False
+        is_static_method = member.kind == "method" and member.flags & Flag.STATIC
+        return not (is_static_method and member.parent.kind == "interface")
+
+    def _shapes(self, method: Symbol, heir: Symbol) -> tuple[Hashable, ...]:
+        """The erased parameters, as declared and as `heir` inherits them."""
+
+        def compute() -> tuple[Hashable, ...]:
+            bindings: Bindings = {}
+            if method.parent is not heir and method.parent.definition.generics:
+                bindings = self.receiver_bindings(method, self.this(heir)[0])
+            return self._shape(method, {}), self._shape(method, bindings)
+
+        return self.remember(("shapes", method, heir), compute, (method,))
+
+    def _shape(self, method: Symbol, bindings: Bindings) -> tuple[Hashable, ...]:
+        return tuple([identity(self.erased(value)) for value in self.takes(method, bindings)])
+
+    def takes(self, function: Symbol, bindings: Bindings) -> list[Value]:
+        """The type of each parameter; that of a variadic one is an array."""
+        found = [
+            (substitute(types, bindings) or ANYTHING)[0] for types in self.parameter_types(function)
+        ]
+        if self.is_variadic(function):
+            found[-1] = self.builtin(marks.ARRAY, (found[-1],))[0]
+        return found
+
+    @staticmethod
+    def is_variadic(function: Symbol) -> bool:
+        parameters = function.definition.parameters
+        return bool(parameters and parameters[-1][2] & Takes.VARIADIC)
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        if not is_method(method) or inherited.kind != "method":
+            return False
+        if (method.flags | inherited.flags) & (Flag.STATIC | Flag.PRIVATE):
+            return False
+        if len(method.definition.parameters) != len(inherited.definition.parameters):
+            return False
+        owner = method.parent
+        if self._shapes(method, owner)[0] in self._shapes(inherited, owner):
+            return True
+        if any(value.symbol is inherited.parent for value in self.ancestors(owner)):
+            return False
+        # Only a third type, which inherits both, says what their type variables are.
+        pairs = zip(self.takes(method, {}), self.takes(inherited, {}), strict=True)
+        return all(is_variable(a) or is_variable(b) or identity(a) == identity(b) for a, b in pairs)
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        if not is_method(symbol) or symbol.flags & (Flag.STATIC | Flag.PRIVATE):
+            return []
+        if symbol not in self.declared(symbol.parent, symbol.name, Want.CALLEE):
+            return []
+        inherited = self.overridden(symbol, self.ancestors(symbol.parent))
+        return [("overrides", symbol, base) for base in inherited]
+
+    def found_on(self, receiver: Value, name: str, want: int) -> Values:
+        """A member that the receiver's type is known to have. A value may also be a type."""
+        owner, above = receiver.symbol, receiver.name == SUPER
+        if owner is None:
+            return NOTHING
+        found = self.visible(owner, name, want, above=above)
+        if want == Want.CALLEE:
+            return tuple([Value(Is.FUNCTION, method, (), receiver) for method in found])
+        if not found and want == Want.VALUE:
+            found = self.visible(owner, name, Want.TYPE, above=above)
+        return self.meaning(found, want, receiver)
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        if receiver.kind == Is.OBJECT or receiver.kind == Is.TYPE:
+            found = self.found_on(receiver, name, want)
+            if not found and want == Want.VALUE:
+                found = self.found_on(receiver, name, Want.CALLEE)  # imported, or in an annotation
+            return found or self.missing_member(receiver, name, want)
+        if receiver.kind == Is.FOREIGN and want == Want.CALLEE and name in _OF_ANY_OBJECT:
+            return self.found_on(self.object, name, want)
+        return super().member(receiver, name, want)
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        """Unless an outside supertype can have it, the receiver's type was not inferred right."""
+        symbol = receiver.symbol
+        if symbol is None:
+            return outside() if receiver.kind == Is.FOREIGN else ANYTHING
+        if want != Want.CALLEE and name == "Entry" and self.viewed_as(receiver, self._map):
+            return self.builtin_name(name, Want.TYPE)
+        line = (receiver, *self.ancestors(symbol))
+        if any(value.kind == Is.UNKNOWN for value in line) or not self.has_unseen_members(receiver):
+            return ANYTHING
+        return outside(f"{symbol.name}.{name}")
+
+    @property
+    def _map(self) -> Symbol:
+        return self.prelude.root.members["Map"][0]
+
+    def has_unseen_members(self, receiver: Value) -> bool:
+        line = (receiver, *self.ancestors(receiver.symbol)) if receiver.symbol else (receiver,)
+        return any(
+            not value.symbol
+            or (jdk_name(value) not in ("", *_MEMBERLESS) and not is_variable(value))
+            for value in line
+        )
+
+    def receiver_bindings(self, member: Symbol, receiver: Value | None) -> Bindings:
+        if receiver and receiver.symbol and receiver.symbol.kind == "enum":
+            receiver = instances((receiver,))[0]
+        if not member.parent.definition.generics:
+            return {}
+        return super().receiver_bindings(member, receiver)
+
+    def signature_of(self, value: Value) -> tuple[Values, ...]:
+        if value.kind == Is.CALLABLE:
+            return value.arguments
+        method = self._abstract_method(value.symbol) if value.symbol else None
+        if method is None:
+            return ()
+        bindings = self.receiver_bindings(method, value)
+        parameters = [(taken,) for taken in self.takes(method, bindings)]
+        return (substitute(self.value_of(method), bindings), *parameters)
+
+    def _abstract_method(self, interface: Symbol) -> Symbol | None:
+        """The one method that a lambda implements."""
+
+        def compute() -> Symbol | None:
+            line = [interface, *[value.symbol for value in self.ancestors(interface)]]
+            defaults = set()
+            for owner in filter(None, line):
+                for method in self.project.children(owner):
+                    if method.kind != "method":
+                        continue
+                    shape = (method.name, len(method.definition.parameters))
+                    is_jdk = not owner.file.number and owner.name in FUNCTIONAL
+                    if not (is_jdk or method.flags & Flag.ABSTRACT):
+                        defaults.add(shape)
+                    elif shape not in defaults and shape not in _PUBLIC_IN_OBJECT:
+                        return method
+                    if is_jdk:
+                        break
+            return None
+
+        if interface.file.number:
+            if interface.kind != "interface":
+                return None
+        elif interface.name not in FUNCTIONAL and not interface.name.endswith("Operator"):
+            return None
+        return self.remember(("abstract", interface), compute, None)

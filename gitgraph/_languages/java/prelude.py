@@ -1,0 +1,489 @@
+"""The parts of the JDK that carry a project's types along, or whose results choose overloads.
+
+A type here lists all of its supertypes that a parameter is likely to have, since a type that is
+not listed counts as no supertype.
+"""
+
+_FUNCTIONAL = """
+type Runnable
+  run() -> void
+type Callable<V>
+  call() -> V
+type Supplier<T>
+  get() -> T
+type Consumer<T>
+  accept(T) -> void
+  andThen(Consumer<T>) -> Consumer<T>
+type BiConsumer<T, U>
+  accept(T, U) -> void
+type Function<T, R>
+  apply(T) -> R
+  andThen<V>(Function<R, V>) -> Function<T, V>
+type BiFunction<T, U, R>
+  apply(T, U) -> R
+type Predicate<T>
+  test(T) -> boolean
+  and/or(Predicate<T>) -> Predicate<T>
+  negate() -> Predicate<T>
+type BiPredicate<T, U>
+  test(T, U) -> boolean
+type ToIntFunction<T>
+  applyAsInt(T) -> int
+type ToLongFunction<T>
+  applyAsLong(T) -> long
+type ToDoubleFunction<T>
+  applyAsDouble(T) -> double
+type IntFunction<R>
+  apply(int) -> R
+type BooleanSupplier
+  getAsBoolean() -> boolean
+type IntSupplier
+  getAsInt() -> int
+type LongSupplier
+  getAsLong() -> long
+type Comparator<T>
+  compare(T, T) -> int
+  reversed() -> Comparator<T>
+  thenComparing<U>(Function<T, U>) -> Comparator<T>
+  thenComparingInt/thenComparingLong/thenComparingDouble(Function<T, _>) -> Comparator<T>
+  static comparing/comparingInt/comparingLong<E>(Function<E, _>, _?) -> Comparator<E>
+type Comparable<T>
+  compareTo(T) -> int
+type Iterable<T>
+  iterator() -> Iterator<T>
+  forEach(Consumer<T>) -> void
+type AutoCloseable
+  close() -> void
+type Executor
+  execute(Runnable) -> void
+"""
+#: Interfaces that a lambda can stand for. The first method is the abstract one.
+FUNCTIONAL = frozenset(
+    line.split()[1].partition("<")[0] for line in _FUNCTIONAL.splitlines() if line[:1] == "t"
+)
+
+_LANG = """
+type Object
+  toString() -> String
+  equals(Object) -> boolean
+  hashCode() -> int
+  getClass() -> Class<Self>
+  clone() -> Object
+  notify/notifyAll/finalize() -> void
+  wait(long?, int?) -> void
+type array<T>: Cloneable, Serializable
+  length: int
+  clone() -> array<T>
+type Cloneable
+type Serializable
+type CharSequence
+  length() -> int
+  charAt(int) -> char
+  subSequence(int, int) -> CharSequence
+type Appendable
+  append(CharSequence) -> Appendable
+  append(char) -> Appendable
+  append(CharSequence, int, int) -> Appendable
+type String: CharSequence, Comparable<String>, Serializable
+  substring/trim/strip/toLowerCase/toUpperCase/replace/replaceAll/replaceFirst(_...) -> String
+  concat/intern/repeat/formatted/format/valueOf/join/copyValueOf(_...) -> String
+  indexOf/lastIndexOf/codePointAt/codePointBefore/codePointCount/compareToIgnoreCase(_...) -> int
+  isEmpty/isBlank/contains/startsWith/endsWith/matches/equalsIgnoreCase(_...) -> boolean
+  toCharArray() -> array<char>
+  getBytes(_?) -> array<byte>
+  split(_...) -> array<String>
+  lines() -> Stream<String>
+type Number: Serializable
+  intValue() -> int
+  longValue() -> long
+  doubleValue() -> double
+  floatValue() -> float
+  shortValue() -> short
+  byteValue() -> byte
+type Boolean: Comparable<Boolean>, Serializable
+  TRUE/FALSE: Boolean
+  valueOf(_) -> Boolean
+  booleanValue/parseBoolean(_?) -> boolean
+  toString(_) -> String
+type Character: Comparable<Character>, Serializable
+  MIN_VALUE/MAX_VALUE: char
+  valueOf(_) -> Character
+  charValue/forDigit(_...) -> char
+  toLowerCase/toUpperCase/toTitleCase(char) -> char
+  toLowerCase/toUpperCase/toTitleCase(int) -> int
+  charCount/codePointAt/digit/getType(_...) -> int
+  toChars(_) -> array<char>
+  toString(_) -> String
+type Math
+  min/max/abs/floorMod/floorDiv/addExact/multiplyExact(int, int?) -> int
+  min/max/abs/floorMod/floorDiv/addExact/multiplyExact(long, long?) -> long
+  min/max/abs(float, float?) -> float
+  min/max/abs/pow/sqrt/floor/ceil/log/exp/random(double?, double?) -> double
+  toIntExact(_) -> int
+type System
+  currentTimeMillis/nanoTime() -> long
+  getProperty/lineSeparator(_...) -> String
+  getenv(_) -> String
+  identityHashCode(_) -> int
+type Enum<E>: Comparable<E>, Serializable
+  name() -> String
+  ordinal() -> int
+  values() -> array<E>
+  valueOf(String) -> E
+  valueOf<T>(Class<T>, String) -> T
+type Class<T>: Type, AnnotatedElement, GenericDeclaration, Serializable
+  cast/newInstance(_?) -> T
+  getName/getSimpleName/getCanonicalName() -> String
+  getSuperclass/getComponentType/getEnclosingClass/getDeclaringClass/forName(_...) -> Class<_>
+  getInterfaces() -> array<Class<_>>
+  getEnumConstants() -> array<T>
+  getConstructor/getDeclaredConstructor(_...) -> Constructor<T>
+  getMethod/getDeclaredMethod(_...) -> Method
+  getField/getDeclaredField(_) -> Field
+  getGenericSuperclass() -> Type
+  getClassLoader() -> ClassLoader
+  getModifiers() -> int
+type Throwable: Serializable
+  getMessage/getLocalizedMessage() -> String
+  getCause() -> Throwable
+type Exception/Error: Throwable
+type RuntimeException/InterruptedException/ClassNotFoundException: Exception
+type IllegalArgumentException/IllegalStateException/NullPointerException: RuntimeException
+type UnsupportedOperationException/ClassCastException/IndexOutOfBoundsException: RuntimeException
+type Thread: Runnable
+  currentThread() -> Thread
+  start/interrupt/join/sleep(_...) -> void
+  getName() -> String
+type ThreadLocal<T>
+  get/initialValue() -> T
+  set(T) -> void
+  remove() -> void
+  static withInitial<S>(Supplier<S>) -> ThreadLocal<S>
+"""
+_NUMBER = """
+type {box}: Number, Comparable<{box}>
+  MIN_VALUE/MAX_VALUE/NaN/POSITIVE_INFINITY/NEGATIVE_INFINITY: {primitive}
+  valueOf/decode(_...) -> {box}
+  parse{parsed}(_...) -> {primitive}
+  compare/signum/bitCount/floatToIntBits(_...) -> int
+  doubleToLongBits/doubleToRawLongBits(_) -> long
+  toString/toHexString/toBinaryString/toOctalString(_, _?) -> String
+"""
+_LIBRARY = """
+type UnaryOperator<T>: Function<T, T>
+type BinaryOperator<T>: BiFunction<T, T, T>
+type Type
+type GenericDeclaration: AnnotatedElement
+type AnnotatedElement
+  getAnnotation/getDeclaredAnnotation<A>(Class<A>) -> A
+type Member
+  getName() -> String
+  getModifiers() -> int
+  getDeclaringClass() -> Class<_>
+type AccessibleObject: AnnotatedElement
+type Executable: AccessibleObject, Member, GenericDeclaration
+  getParameterTypes() -> array<Class<_>>
+type Method: Executable
+  getReturnType() -> Class<_>
+  invoke(_...) -> Object
+type Constructor<T>: Executable
+  newInstance(_...) -> T
+type Field: AccessibleObject, Member
+  get(_) -> Object
+  getType() -> Class<_>
+  getGenericType() -> Type
+type Iterator<E>
+  next() -> E
+  hasNext() -> boolean
+  remove() -> void
+  forEachRemaining(Consumer<E>) -> void
+type ListIterator<E>: Iterator<E>
+  previous() -> E
+type Enumeration<E>
+  nextElement() -> E
+type Collection<E>: Iterable<E>
+  size() -> int
+  isEmpty() -> boolean
+  clear() -> void
+  add(E) -> boolean
+  contains/remove(Object) -> boolean
+  addAll/removeAll/retainAll/containsAll(Collection<E>) -> boolean
+  removeIf(Predicate<E>) -> boolean
+  stream/parallelStream() -> Stream<E>
+  toArray() -> array<Object>
+  toArray<T>(array<T>) -> array<T>
+type List<E>: Collection<E>
+  get/remove(int) -> E
+  set(int, E) -> E
+  add(int, E) -> void
+  getFirst/getLast/removeFirst/removeLast() -> E
+  indexOf/lastIndexOf(Object) -> int
+  subList/reversed(int?, int?) -> List<E>
+  listIterator(int?) -> ListIterator<E>
+  sort(Comparator<E>) -> void
+  replaceAll(UnaryOperator<E>) -> void
+  static of<T>(T...) -> List<T>
+  static copyOf<T>(Collection<T>) -> List<T>
+type Set<E>: Collection<E>
+  static of<T>(T...) -> Set<T>
+  static copyOf<T>(Collection<T>) -> Set<T>
+type SortedSet<E>: Set<E>
+  first/last/floor/ceiling/higher/lower/pollFirst/pollLast(E?) -> E
+type NavigableSet<E>: SortedSet<E>
+type Queue<E>: Collection<E>
+  peek/poll/element/remove() -> E
+type BlockingQueue<E>: Queue<E>
+  poll(_, _) -> E
+  take() -> E
+type Deque<E>: Queue<E>
+  pop/getFirst/getLast/peekFirst/peekLast/pollFirst/pollLast/removeFirst/removeLast() -> E
+  descendingIterator() -> Iterator<E>
+type AbstractCollection<E>: Collection<E>
+type AbstractList<E>: AbstractCollection<E>, List<E>
+type AbstractSet<E>: AbstractCollection<E>, Set<E>
+type RandomAccess
+type ArrayList/Vector/CopyOnWriteArrayList<E>: AbstractList<E>, RandomAccess, Serializable
+type Stack<E>: Vector<E>
+  pop/peek/push(E?) -> E
+type LinkedList<E>: AbstractList<E>, Deque<E>, Serializable
+type ArrayDeque/ConcurrentLinkedDeque<E>: Deque<E>, Serializable
+type PriorityQueue/ConcurrentLinkedQueue<E>: Queue<E>, Serializable
+type LinkedBlockingQueue/ArrayBlockingQueue<E>: BlockingQueue<E>, Serializable
+type HashSet/EnumSet/CopyOnWriteArraySet<E>: AbstractSet<E>, Serializable
+type LinkedHashSet<E>: HashSet<E>
+type TreeSet<E>: AbstractSet<E>, NavigableSet<E>, Serializable
+type Entry<K, V>
+  getKey() -> K
+  getValue/setValue(V?) -> V
+type Map<K, V>
+  get/remove(Object) -> V
+  put/putIfAbsent/getOrDefault/replace(K, V) -> V
+  computeIfAbsent(K, Function<K, V>) -> V
+  compute/computeIfPresent(K, BiFunction<K, V, V>) -> V
+  merge(K, V, BiFunction<V, V, V>) -> V
+  forEach/replaceAll(BiConsumer<K, V>) -> void
+  keySet() -> Set<K>
+  values() -> Collection<V>
+  entrySet() -> Set<Entry<K, V>>
+  size() -> int
+  isEmpty() -> boolean
+  containsKey/containsValue(Object) -> boolean
+  static of<A, B>(A?, B?, _...) -> Map<A, B>
+  static copyOf<A, B>(Map<A, B>) -> Map<A, B>
+  static entry<A, B>(A, B) -> Entry<A, B>
+type AbstractMap/ConcurrentMap/SortedMap<K, V>: Map<K, V>
+type NavigableMap<K, V>: SortedMap<K, V>
+  firstEntry/lastEntry/floorEntry/ceilingEntry/higherEntry/lowerEntry(K?) -> Entry<K, V>
+type HashMap/EnumMap/IdentityHashMap/WeakHashMap/Hashtable<K, V>: AbstractMap<K, V>, Serializable
+type LinkedHashMap<K, V>: HashMap<K, V>
+type TreeMap<K, V>: AbstractMap<K, V>, NavigableMap<K, V>, Serializable
+type ConcurrentHashMap<K, V>: AbstractMap<K, V>, ConcurrentMap<K, V>, Serializable
+type Optional<T>
+  get/orElse/orElseGet/orElseThrow(_?) -> T
+  isPresent/isEmpty() -> boolean
+  ifPresent/ifPresentOrElse(Consumer<T>, _?) -> void
+  filter(Predicate<T>) -> Optional<T>
+  or(_) -> Optional<T>
+  map<U>(Function<T, U>) -> Optional<U>
+  flatMap<U>(Function<T, Optional<U>>) -> Optional<U>
+  stream() -> Stream<T>
+  static of/ofNullable<U>(U) -> Optional<U>
+type BaseStream: AutoCloseable
+type Stream<T>: BaseStream
+  filter/takeWhile/dropWhile(Predicate<T>) -> Stream<T>
+  peek(Consumer<T>) -> Stream<T>
+  sorted(Comparator<T>?) -> Stream<T>
+  distinct/limit/skip/parallel/sequential/unordered/onClose(_?) -> Stream<T>
+  map<R>(Function<T, R>) -> Stream<R>
+  flatMap<R>(Function<T, Stream<R>>) -> Stream<R>
+  mapToInt/mapToLong/mapToDouble(Function<T, _>) -> IntStream
+  forEach/forEachOrdered(Consumer<T>) -> void
+  anyMatch/allMatch/noneMatch(Predicate<T>) -> boolean
+  findFirst/findAny() -> Optional<T>
+  min/max(Comparator<T>) -> Optional<T>
+  reduce(BinaryOperator<T>) -> Optional<T>
+  reduce<U>(U, BiFunction<U, T, U>, _?) -> U
+  collect<R>(Collector<T, _, R>) -> R
+  toList() -> List<T>
+  iterator() -> Iterator<T>
+  count() -> long
+  static of/ofNullable<U>(U...) -> Stream<U>
+  static concat<U>(Stream<U>, Stream<U>) -> Stream<U>
+  static generate<U>(Supplier<U>) -> Stream<U>
+type Collector<T, A, R>
+type Collectors
+  toList/toUnmodifiableList() -> Collector<_, _, List<collected>>
+  toSet/toUnmodifiableSet() -> Collector<_, _, Set<collected>>
+  joining(_...) -> Collector<_, _, String>
+type Arrays
+  asList<T>(T...) -> List<T>
+  stream<T>(array<T>, _...) -> Stream<T>
+  copyOf/copyOfRange<T>(T, _...) -> T
+  sort<T>(array<T>, Comparator<T>) -> void
+  toString/deepToString(_) -> String
+  hashCode(_) -> int
+type Collections
+  emptyList/singletonList<T>(T?) -> List<T>
+  emptySet/singleton<T>(T?) -> Set<T>
+  emptyMap/singletonMap<K, V>(K?, V?) -> Map<K, V>
+  unmodifiableList/synchronizedList<T>(List<T>) -> List<T>
+  unmodifiableSet/synchronizedSet<T>(Set<T>) -> Set<T>
+  unmodifiableCollection<T>(Collection<T>) -> Collection<T>
+  unmodifiableMap/synchronizedMap<K, V>(Map<K, V>) -> Map<K, V>
+  min/max<T>(Collection<T>, Comparator<T>?) -> T
+  sort<T>(List<T>, Comparator<T>?) -> void
+type Objects
+  requireNonNull/requireNonNullElse/requireNonNullElseGet<T>(T, _?) -> T
+  toString(_, _?) -> String
+  hash/hashCode(_, _...) -> int
+  equals(_, _) -> boolean
+type Reference/AtomicReference<T>
+  get/getAndSet(T?) -> T
+  updateAndGet/getAndUpdate(UnaryOperator<T>) -> T
+type WeakReference/SoftReference<T>: Reference<T>
+type AtomicInteger: Number
+  get/incrementAndGet/getAndIncrement/decrementAndGet/addAndGet(_?) -> int
+type AtomicLong: Number
+  get/incrementAndGet/getAndIncrement/decrementAndGet/addAndGet(_?) -> long
+type Future<V>
+  get() -> V
+  get(long, TimeUnit) -> V
+type CompletionStage<T>
+  thenApply/thenApplyAsync<U>(Function<T, U>, _?) -> CompletableFuture<U>
+  thenCompose/thenComposeAsync<U>(Function<T, CompletionStage<U>>, _?) -> CompletableFuture<U>
+  thenAccept/thenAcceptAsync(Consumer<T>, _?) -> CompletableFuture<_>
+  whenComplete/whenCompleteAsync(BiConsumer<T, Throwable>, _?) -> CompletableFuture<T>
+  handle/handleAsync<U>(BiFunction<T, Throwable, U>, _?) -> CompletableFuture<U>
+  exceptionally(Function<Throwable, T>) -> CompletableFuture<T>
+  toCompletableFuture() -> CompletableFuture<T>
+type CompletableFuture<T>: Future<T>, CompletionStage<T>
+  join/getNow(_?) -> T
+  static completedFuture<U>(U) -> CompletableFuture<U>
+  static supplyAsync<U>(Supplier<U>, _?) -> CompletableFuture<U>
+type ExecutorService: Executor, AutoCloseable
+  submit<T>(Callable<T>) -> Future<T>
+type BigInteger: Number, Comparable<BigInteger>
+  valueOf/add/subtract/multiply/divide/negate(_?) -> BigInteger
+type BigDecimal: Number, Comparable<BigDecimal>
+  valueOf/add/subtract/multiply/divide/negate/setScale(_...) -> BigDecimal
+type Date: Comparable<Date>, Cloneable, Serializable
+  getTime() -> long
+type Calendar: Comparable<Calendar>, Cloneable, Serializable
+  getInstance(_...) -> Calendar
+  getTime() -> Date
+  getTimeInMillis() -> long
+  getTimeZone() -> TimeZone
+  get(_) -> int
+type TimeZone: Cloneable, Serializable
+  getDefault/getTimeZone(_?) -> TimeZone
+  getID() -> String
+type Locale: Cloneable, Serializable
+  ROOT/US/ENGLISH: Locale
+  getDefault/forLanguageTag(_?) -> Locale
+type Duration: Comparable<Duration>, TemporalAmount, Serializable
+  ZERO: Duration
+  of/ofNanos/ofMillis/ofSeconds/ofMinutes/ofHours/between/plus/minus(_...) -> Duration
+  toMillis/toNanos/getSeconds() -> long
+type Pattern: Serializable
+  compile(_...) -> Pattern
+  matcher(_) -> Matcher
+  pattern/quote(_?) -> String
+type Matcher: MatchResult
+  group/replaceAll/replaceFirst(_?) -> String
+  start/end(_?) -> int
+type Charset: Comparable<Charset>
+  forName/defaultCharset(_?) -> Charset
+  name() -> String
+type StandardCharsets
+  UTF_8/UTF_16/UTF_16BE/UTF_16LE/US_ASCII/ISO_8859_1: Charset
+type File: Comparable<File>, Serializable
+  toPath() -> Path
+  getName/getPath/getAbsolutePath/getCanonicalPath/getParent() -> String
+  getParentFile/getAbsoluteFile/getCanonicalFile() -> File
+  listFiles(_?) -> array<File>
+  length/lastModified() -> long
+type Path: Comparable<Path>, Iterable<Path>
+  of/resolve/resolveSibling/relativize/normalize/toAbsolutePath/getParent/getFileName(_...) -> Path
+  toFile() -> File
+type Paths
+  get(_...) -> Path
+type Files
+  newInputStream(_...) -> InputStream
+  newOutputStream(_...) -> OutputStream
+  newBufferedReader(_...) -> BufferedReader
+  readAllBytes(_) -> array<byte>
+  readString(_...) -> String
+  list/walk(_...) -> Stream<Path>
+  size(_) -> long
+type Closeable: AutoCloseable
+type Flushable
+  flush() -> void
+type InputStream: Closeable
+  read() -> int
+  read(array<byte>) -> int
+  read(array<byte>, int, int) -> int
+type OutputStream: Closeable, Flushable
+  write(int) -> void
+  write(array<byte>) -> void
+  write(array<byte>, int, int) -> void
+type Reader: Readable, Closeable
+  read() -> int
+  read(array<char>) -> int
+  read(array<char>, int, int) -> int
+type Writer: Appendable, Closeable, Flushable
+  write(int) -> void
+  write(String) -> void
+  write(array<char>) -> void
+  write(String, int, int) -> void
+  write(array<char>, int, int) -> void
+type FileInputStream/ByteArrayInputStream: InputStream
+type FilterInputStream: InputStream
+  in: InputStream
+type BufferedInputStream: FilterInputStream
+type FileOutputStream: OutputStream
+type ByteArrayOutputStream: OutputStream
+  toByteArray() -> array<byte>
+type FilterOutputStream: OutputStream
+  out: OutputStream
+type BufferedOutputStream: FilterOutputStream
+type PrintStream: FilterOutputStream, Appendable
+type StringReader/InputStreamReader: Reader
+type BufferedReader: Reader
+  readLine() -> String
+type StringWriter/OutputStreamWriter/BufferedWriter/PrintWriter: Writer
+type IOException: Exception
+"""
+
+PRIMITIVE_OF = {
+    "Boolean": "boolean", "Character": "char", "Byte": "byte", "Short": "short",
+    "Integer": "int", "Long": "long", "Float": "float", "Double": "double",
+}  # fmt: skip
+_NUMBERS = "".join(
+    _NUMBER.format(box=box, primitive=primitive, parsed=primitive.title())
+    for box, primitive in list(PRIMITIVE_OF.items())[2:]
+)
+_BUILDERS = "".join(
+    f"""
+type {name}: CharSequence, Appendable, Serializable
+  append/appendCodePoint/insert/delete/deleteCharAt/replace/reverse(_...) -> {name}
+  append(CharSequence) -> {name}
+  append(char) -> {name}
+  append(CharSequence, int, int) -> {name}
+  substring(_...) -> String
+  indexOf/lastIndexOf(_...) -> int
+"""
+    for name in ("StringBuilder", "StringBuffer")
+)
+PRELUDE = _FUNCTIONAL + _LANG + _NUMBERS + _BUILDERS + _LIBRARY
+#: Those of the types above that need no import.
+JAVA_LANG = frozenset(
+    name
+    for line in (_LANG + _NUMBERS + _BUILDERS).splitlines()
+    if line.startswith("type ")
+    for name in line.split()[1].rstrip(":").partition("<")[0].split("/")
+) - {"array", "Serializable"} | {"Runnable", "Comparable", "Iterable", "AutoCloseable"}
+#: Classes of which no outside class is a subtype.
+FINAL = frozenset(PRIMITIVE_OF) | {
+    "array", "String", "StringBuilder", "StringBuffer", "Class", "Optional", "Locale", "Duration",
+    "Pattern", "Method", "Field", "Constructor",
+}  # fmt: skip
