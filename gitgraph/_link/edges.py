@@ -16,7 +16,7 @@ from gitgraph._facts.model import (
 )
 from gitgraph._link.linker import Linker
 from gitgraph._link.project import File, Symbol
-from gitgraph._link.values import SUPER, Is, Value, Values, Want
+from gitgraph._link.values import DOUBTED, SUPER, Is, Value, Values, Want
 
 _EDGE_KINDS = ("references", "calls", "calls", "imports", "inherits")
 _CONTRACTS = ("interface", "trait")
@@ -116,7 +116,8 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, i
                 ends.append((kind, ANY_NAMESAKE, 0, False))
         elif symbol and _is_target(value, symbol) and (symbol.index or use == Use.IMPORT):
             label = "implements" if use == Use.INHERIT and symbol.kind in _CONTRACTS else kind
-            ends.append((label, symbol.number, _dispatcher(value), value in tied))
+            is_guess = value.name == DOUBTED or value in tied
+            ends.append((label, symbol.number, _dispatcher(value), is_guess))
     return ends
 
 

@@ -44,6 +44,8 @@ class Want:
 THIS: Final = "this"
 #: The `name` of a receiver whose members are looked up in its bases only.
 SUPER: Final = "super"
+#: The `name` of a FUNCTION that is only a guess, as `Linker.targets` may give.
+DOUBTED: Final = "doubted"
 
 
 class Value(NamedTuple):
