@@ -1,0 +1,26 @@
+from gitgraph._languages import Language
+
+_VERSION = 1
+_EXTRACTOR = "typescript.statements:extract"
+_LINKER = "typescript.linker:TypeScriptLinker"
+
+LANGUAGES = (
+    Language("typescript", _VERSION, _EXTRACTOR, _LINKER, (".ts", ".mts", ".cts")),
+    Language("tsx", _VERSION, _EXTRACTOR, _LINKER, (".tsx",)),
+    Language("javascript", _VERSION, _EXTRACTOR, _LINKER, (".js", ".mjs", ".cjs", ".jsx")),
+    Language(
+        name="javascript-manifest",
+        version=1,
+        extractor="typescript.manifests:extract",
+        linker=_LINKER,
+        filenames=(
+            "package.json",
+            "tsconfig*.json",
+            "jsconfig*.json",
+            "base.json",
+            "lerna.json",
+            "pnpm-workspace.yaml",
+        ),
+        manifest=True,
+    ),
+)

@@ -1,0 +1,246 @@
+"""Expressions: calls, operators, literals and JSX."""
+
+from tree_sitter import Node
+
+from gitgraph._facts.model import UNKNOWN, Op, Use
+from gitgraph._languages.typescript.classes import Classes
+from gitgraph._languages.typescript.marks import WHOLE
+from gitgraph._languages.typescript.scopes import BASE, FUNCTION_VALUES
+
+#: Expressions whose parts take their types from the place where they stand.
+_CONTEXTUAL = FUNCTION_VALUES | {
+    "object",
+    "array",
+    "ternary_expression",
+    "parenthesized_expression",
+}
+_MAX_TUPLE = 6
+
+
+class Expressions(Classes):
+    def expecting(self, node: Node | None, expected: int) -> int:
+        if node is None or not expected or node.type not in _CONTEXTUAL:
+            return self.visit(node)
+        if node.type in FUNCTION_VALUES:
+            return self.closure(node, expected)
+        if node.type == "object":
+            return self.object_literal(node, expected)
+        if node.type == "array":
+            return self.on_array(node, expected)
+        if node.type == "ternary_expression":
+            return self.on_ternary_expression(node, expected)
+        return self.expecting(self.first_part(node), expected)
+
+    def on_string(self, node: Node) -> int:
+        return self.builtin("string")
+
+    def on_template_string(self, node: Node) -> int:
+        self.visit_children(node)
+        return self.builtin("string")
+
+    def on_number(self, node: Node) -> int:
+        return self.builtin("number")
+
+    def on_regex(self, node: Node) -> int:
+        return self.builtin("RegExp")
+
+    def on_true(self, node: Node) -> int:
+        return self.builtin("boolean")
+
+    def on_null(self, node: Node) -> int:
+        return self.builtin("null")
+
+    on_false = on_true
+    on_undefined = on_null
+
+    def on_parenthesized_expression(self, node: Node) -> int:
+        return self.visit_children(node)
+
+    on_sequence_expression = on_non_null_expression = on_parenthesized_expression
+
+    def on_array(self, node: Node, expected: int = UNKNOWN) -> int:
+        parts = self.parts(node)
+        wanted = self.operation("iterate", expected)
+        items = [self.expecting(part, wanted) for part in parts]
+        if 1 < len(items) <= _MAX_TUPLE and all(p.type != "spread_element" for p in parts):
+            return self.make(Op.TUPLE, *items)
+        return self.builtin("Array", self.operation("value", self.out.union(items or [UNKNOWN])))
+
+    def on_spread_element(self, node: Node) -> int:
+        return self.operation("iterate", self.visit(self.first_part(node)))
+
+    def on_await_expression(self, node: Node) -> int:
+        return self.operation("await", self.visit(self.first_part(node)))
+
+    def on_subscript_expression(self, node: Node) -> int:
+        receiver, index = self.field(node, "object"), node.child_by_field_name("index")
+        if index and index.type == "string" and (name := self.key(index)):
+            value = self.make(Op.MEMBER, receiver, name)
+            self.refer(Use.READ, value, index)
+            return value
+        self.visit(index)
+        if index and (digit := self.text(index) if index.type == "number" else "") in tuple(
+            "012345"
+        ):
+            return self.out.wrap(Op.ITEM, receiver, int(digit))
+        return self.operation("index", receiver)
+
+    def on_as_expression(self, node: Node) -> int:
+        parts = self.parts(node)
+        declared = self.visit(parts[1]) if len(parts) > 1 else UNKNOWN
+        value = self.expecting(self.first_part(node), declared)
+        return value if node.type == "satisfies_expression" else declared or value
+
+    on_satisfies_expression = on_as_expression
+
+    def on_type_assertion(self, node: Node) -> int:
+        parts = self.parts(node)
+        declared = self.visit(self.first_part(self.first_part(node)))
+        value = self.expecting(parts[1], declared) if len(parts) > 1 else UNKNOWN
+        return declared or value
+
+    def on_instantiation_expression(self, node: Node) -> int:
+        return self.applied(self.visit(self.first_part(node)), node)
+
+    def branch(
+        self, node: Node | None, condition: Node | None, expected: int, *, holds: bool
+    ) -> int:
+        with self.block():
+            self.narrow(condition, holds=holds)
+            return self.expecting(node, expected)
+
+    def on_ternary_expression(self, node: Node, expected: int = UNKNOWN) -> int:
+        condition = node.child_by_field_name("condition")
+        self.visit(condition)
+        return self.out.union(
+            [
+                self.branch(node.child_by_field_name(name), condition, expected, holds=holds)
+                for name, holds in (("consequence", True), ("alternative", False))
+            ]
+        )
+
+    def on_binary_expression(self, node: Node) -> int:
+        operator = node.child_by_field_name("operator")
+        sign = operator.type if operator else ""
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        first = self.visit(left)
+        if sign == "&&":
+            return self.branch(right, left, UNKNOWN, holds=True)
+        if sign in ("||", "??"):
+            return self.out.union([first, self.branch(right, left, first, holds=False)])
+        self.visit(right)
+        return self.builtin("string" if sign == "+" else "number")
+
+    def on_unary_expression(self, node: Node) -> int:
+        self.visit_children(node)
+        return self.builtin("number")
+
+    def module(self, source: Node) -> int:
+        """What a specifier leads to, recorded as an import."""
+        value = self.make(Op.MODULE, self.text(source)[1:-1].replace("\0", ""))
+        self.refer(Use.IMPORT, value, source)
+        return value
+
+    def imported(self, call: Node) -> Node | None:
+        """The specifier of `require("path")` or `import("path")`."""
+        function = call.child_by_field_name("function")
+        if function is None or function.type not in ("identifier", "import"):
+            return None
+        if self.text(function) not in ("require", "import"):
+            return None
+        source = self.first_part(call.child_by_field_name("arguments"))
+        is_plain = source and source.type == "template_string" and source.named_child_count == 1
+        if source and is_plain and source.named_children[0].type == "string_fragment":
+            return source
+        return source if source and source.type == "string" else None
+
+    def callee(self, node: Node | None) -> tuple[int, Node | None]:
+        """What is called, and the token at which the call is recorded."""
+        node = self.bare(node)
+        if node is None:
+            return UNKNOWN, None
+        if node.type == "identifier":
+            return self.name(self.text(node)), node
+        if node.type == "super":
+            return self.scope.lookup(BASE) or UNKNOWN, node
+        if name := node.child_by_field_name("property"):
+            text, inner = self.text(name), node.child_by_field_name("object")
+            receiver = self.visit(inner)
+            if text in ("call", "apply") and inner:
+                self.refer(Use.CALL, receiver, inner.child_by_field_name("property") or inner)
+            return self.make(Op.MEMBER, receiver, text), name
+        return self.visit(node), node.child_by_field_name("index") or node
+
+    def on_call_expression(self, node: Node) -> int:
+        function = node.child_by_field_name("function")
+        if source := self.imported(node):
+            module = self.module(source)
+            is_import = function is not None and function.type == "import"
+            return module if is_import else self.make(Op.MEMBER, module, WHOLE)
+        # The grammar reads `await f<T>(x)` and `!f<T>(x)` as calls of `await f` and `!f`.
+        prefixes = []
+        while function and function.type in ("await_expression", "unary_expression"):
+            prefixes.append(function.type)
+            function = self.first_part(function)
+        callee, name = self.callee(function)
+        call = self._call(self.applied(callee, node), node)
+        if name and name.type == "super":
+            self.refer(Use.INVOKE, self.make(Op.CALL, callee), name)
+        elif name:
+            self.refer(Use.CALL, callee, name)
+        return self.operation("await", call) if "await_expression" in prefixes else call
+
+    def on_new_expression(self, node: Node) -> int:
+        callee, name = self.callee(node.child_by_field_name("constructor"))
+        if name:
+            self.refer(Use.INVOKE, self.make(Op.CALL, callee), name)
+        return self._call(self.operation("new", self.applied(callee, node)), node)
+
+    def _call(self, callee: int, node: Node) -> int:
+        written = node.child_by_field_name("arguments")
+        if written is not None and written.type == "template_string":
+            self.visit(written)
+            return self.out.wrap(Op.CALL, callee, self.builtin("Array", UNKNOWN))
+        arguments = self.parts(written)
+        late = [i for i, argument in enumerate(arguments) if argument.type in _CONTEXTUAL]
+        values = [
+            self._placeholder(argument) if argument.type in _CONTEXTUAL else self.visit(argument)
+            for argument in arguments
+        ]
+        for count, position in enumerate(late):
+            call = self.out.wrap(Op.CALL, callee, *values) if count < _MAX_TUPLE * 2 else UNKNOWN
+            expected = self.operation(f"argument {position}", call)
+            values[position] = self.expecting(arguments[position], expected)
+        return self.out.wrap(Op.CALL, callee, *values)
+
+    def _placeholder(self, argument: Node) -> int:
+        return self.make(Op.FUNCTION, UNKNOWN) if argument.type in FUNCTION_VALUES else UNKNOWN
+
+    def on_decorator(self, node: Node) -> int:
+        return self.visit_children(node)
+
+    def on_jsx_opening_element(self, node: Node) -> int:
+        name, component = node.child_by_field_name("name"), UNKNOWN
+        is_tag = name and name.type != "member_expression" and not self._is_component(name)
+        if name and not is_tag:
+            component, token = self.callee(name)
+            self.refer(Use.CALL, component, token or name)
+        self.field(node, "type_arguments")
+        properties = self.operation("parameter 0", component)
+        for attribute in node.children_by_field_name("attribute"):
+            parts = self.parts(attribute)
+            if attribute.type == "jsx_attribute" and parts and parts[-1].type == "jsx_expression":
+                expected = self.out.wrap(Op.MEMBER, properties, self.text(parts[0]))
+                self.expecting(self.first_part(parts[-1]), expected)
+            else:
+                self.visit(attribute)
+        return UNKNOWN
+
+    on_jsx_self_closing_element = on_jsx_opening_element
+
+    def _is_component(self, name: Node) -> bool:
+        text = self.text(name)
+        return name.type == "identifier" and not text[:1].islower() and "-" not in text
+
+    def on_jsx_closing_element(self, node: Node) -> int:
+        return UNKNOWN

@@ -1,0 +1,307 @@
+"""Calls, overloads and the operations that the extractor names."""
+
+from gitgraph._facts.model import Expression, Flag, Op, Takes
+from gitgraph._languages.typescript.marks import CALL, NEW, SIGNATURE, WHOLE
+from gitgraph._languages.typescript.members import BOTH, RECORD, Members, both
+from gitgraph._languages.typescript.prelude import TRANSPARENT
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    Bindings,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    known,
+    substitute,
+    trimmed,
+)
+
+_TYPE_NAMES = (Op.TYPE_NAME, Op.TYPE_MEMBER, Op.DEF, Op.APPLY)
+_PRIMITIVES = ("string", "number", "boolean")
+#: The type of a test's result, whose argument is what the test shows its subject to be.
+_GUARD = "boolean"
+_COMPONENTS = ("FC", "FunctionComponent")
+
+
+def _last(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+class TypeScriptLinker(Members):
+    def instantiate(self, file: File, expression: int) -> Values:
+        if file.number and file.expressions[expression][0] not in _TYPE_NAMES:
+            return self.evaluate(file, expression)
+        return instances(self.evaluate(file, expression, Want.TYPE))
+
+    def applied(self, generic: Value, arguments: tuple[Values, ...]) -> Values:
+        name = _last(generic.name) if generic.kind == Is.OUTSIDE and arguments else ""
+        if name in TRANSPARENT:
+            return arguments[0]
+        if name == "Extract":
+            return arguments[0]
+        if name in _COMPONENTS:
+            return (Value(Is.CALLABLE, None, (ANYTHING, arguments[0])),)
+        if name in ("ReturnType", "InstanceType", "Awaited"):
+            operation = {"R": "result", "I": "own", "A": "await"}[name[0]]
+            return self._each(arguments[0], operation)
+        if generic.kind in (RECORD, BOTH, Is.CALLABLE, Is.TUPLE):
+            return (generic,)
+        if generic.kind == Is.HOLDER and not (generic.symbol and generic.symbol.kind == "type"):
+            return (generic,)
+        return super().applied(generic, arguments)
+
+    def _compose(self, file: File, node: Expression, want: int) -> Values:
+        if node[0] != Op.OPERATE:
+            return super()._compose(file, node, want)
+        _, operand, operation = node
+        inner = file.expressions[operand]
+        if operation == "record":
+            return self.record(file, operand)
+        if operation == "both":
+            return both(*[self.evaluate(file, part) for part in inner[1:]])
+        if operation == "narrow":
+            return self._narrowed(self.evaluate(file, inner[1]), self.evaluate(file, inner[2]))
+        if operation.startswith("argument"):
+            if inner[0] != Op.CALL:
+                return ANYTHING
+            return self._expected(*self.call_parts(file, inner), int(operation[9:]))
+        values = self.evaluate(file, operand)
+        if operation == "guard":
+            return (Value(Is.FOREIGN, None, (values,), None, _GUARD),)
+        return values if operation == "value" else self._each(values, operation)
+
+    def _each(self, values: Values, operation: str) -> Values:
+        present = [value for value in values if value.name not in self.EMPTY_TYPES]
+        results = [self.operate(v, operation) if v.kind != Is.UNKNOWN else (v,) for v in present]
+        return either(results) or ANYTHING
+
+    def _narrowed(self, values: Values, tests: Values) -> Values:
+        shown = known(either([t.arguments[0] for t in tests if t.name == _GUARD and t.arguments]))
+        if not shown:
+            return values
+        fitting = [v for v in values for s in shown if s.symbol and self.viewed_as(v, s.symbol)]
+        return either([tuple(fitting)]) or both(shown, known(values))
+
+    def operate(self, value: Value, operation: str) -> Values:
+        if operation == "await":
+            return self._element(value, "PromiseLike") or (value,)
+        if operation == "own":
+            return self.objects_of(value)
+        if operation == "new":
+            if value.kind == Is.TYPE:
+                return (value,)
+            made = self.signatures(value, NEW) if value.kind != Is.FUNCTION else NOTHING
+            return made or (Value(Is.CALLABLE, None, (self._created(value),)),)
+        if operation == "result":
+            return self.result(value, ())
+        if operation.startswith("parameter"):
+            return self._parameter(value, int(operation[10:]))
+        if value.kind == BOTH:
+            return (
+                known(either([self._each(part, operation) for part in value.arguments])) or ANYTHING
+            )
+        if operation == "iterate":
+            return self._element(value, "Iterable") or ANYTHING
+        found = self._element(value, "ArrayLike") or self.indexed(value)
+        if not found and value.kind == RECORD:
+            found = either([self.entry_values(value, None), ANYTHING])
+        return found or ANYTHING
+
+    def _created(self, value: Value) -> Values:
+        if value.kind == Is.OUTSIDE and value.name in ("Proxy", ""):
+            return ANYTHING
+        if value.kind in (Is.FUNCTION, Is.OUTSIDE):
+            return self.objects_of(value)
+        return (value,) if value.symbol and value.symbol.kind == "class" else ANYTHING
+
+    def _element(self, value: Value, container: str) -> Values:
+        view = self.viewed_as(value, self.prelude.root.members[container][0])
+        if view is None:
+            return NOTHING
+        return (view.arguments[0] if view.arguments else NOTHING) or ANYTHING
+
+    def item(self, value: Value, position: int) -> Values:
+        if value.kind == Is.TUPLE:
+            return super().item(value, position)
+        return self._element(value, "Iterable") or self.operate(value, "index")
+
+    def constructors(self, symbol: Symbol) -> list[Symbol]:
+        found = self.lookup(symbol, "constructor") if symbol.kind == "class" else []
+        return [m for m in found if not m.flags & Flag.SECONDARY and m.kind != "field"]
+
+    def signatures(self, value: Value, key: str = CALL) -> Values:
+        """The functions and function types that calling a value may mean, in order."""
+        symbol = value.symbol
+        if value.kind == Is.CALLABLE:
+            return (value,) if key == CALL else NOTHING
+        if value.kind == Is.FUNCTION and symbol:
+            if symbol.kind == "function" and (declared := self.declared_type(symbol)):
+                others = [v for v in declared if v.kind != Is.FUNCTION]
+                if found := either([self.signatures(other) for other in others]):
+                    return found
+            if symbol.kind == "extension":
+                return (value,)
+            overloads = [
+                value._replace(symbol=other)
+                for other in self.project.declared(symbol.parent, symbol.name)
+                if other.flags & SIGNATURE and other.kind == symbol.kind
+            ]
+            return tuple(overloads) or (value,)
+        if value.kind == Is.MODULE and symbol:
+            return NOTHING if symbol.index else self.exported(symbol, WHOLE, Want.CALLEE)
+        if found := tuple([v for v in self.find(value, key, Want.CALLEE) if v.kind == Is.FUNCTION]):
+            return found
+        inner: Values = NOTHING
+        if value.kind == BOTH:
+            inner = either(value.arguments)
+        elif value.kind == Is.OBJECT:
+            inner = self.supertypes(value)
+        return tuple([v for v in inner if v.kind in (Is.CALLABLE, Is.FUNCTION) and key == CALL])
+
+    def _overload(self, candidates: Values, arguments: Arguments) -> Values:
+        """The first that the arguments fit, as the compiler has it."""
+        if len(candidates) < 2:
+            return candidates
+        possible = []
+        for candidate in candidates:
+            if candidate.symbol is None or candidate.kind != Is.FUNCTION:
+                return (candidate,)
+            parameters = candidate.symbol.definition.parameters
+            pairs = self.pair(candidate, arguments)
+            if pairs is not None and sum([not p[2] for p in parameters]) <= len(arguments):
+                if all(self._accepts(*pair) for pair in pairs):
+                    return (candidate,)
+                possible.append(candidate)
+        return tuple(possible[:1]) or candidates[-1:]
+
+    def _shape(self, value: Value) -> str:
+        """A coarse sort of value; two different sorts never fit. Empty if it may be any."""
+        name = value.symbol.name if value.symbol and not value.symbol.file.number else value.name
+        if value.kind in (Is.CALLABLE, Is.FUNCTION):
+            return "function"
+        if value.kind == Is.TUPLE or name in ("Array", "ReadonlyArray"):
+            return "array"
+        if name in _PRIMITIVES or name in self.EMPTY_TYPES:
+            return name
+        if value.kind == RECORD or (value.symbol and value.symbol.kind in ("class", "interface")):
+            is_callable = value.kind == Is.TYPE or self.signatures(value)
+            return "" if is_callable or name in ("Iterable", "ArrayLike") else "object"
+        return ""
+
+    def _accepts(self, parameter: Values, argument: Values) -> bool:
+        bounds = [
+            self.value_of(v.symbol) if v.symbol and v.symbol.kind == "type_parameter" else (v,)
+            for v in parameter
+        ]
+        wanted, given = set(map(self._shape, either(bounds))), set(map(self._shape, argument))
+        return "" in wanted or "" in given or "null" in given or bool(wanted & given)
+
+    def choose(self, callees: Values, arguments: Arguments) -> Values:
+        """Edges go to the implementation, so overloads only matter for what a call gives."""
+        if len(callees) > 1 and all(v.symbol and self._is_unnamed(v.symbol) for v in callees):
+            return self._overload(callees, arguments)
+        return callees
+
+    @staticmethod
+    def _is_unnamed(symbol: Symbol) -> bool:
+        return symbol.kind == "extension" or (not symbol.file.number and symbol.name == "from")
+
+    def pair(self, function: Value, arguments: Arguments) -> list[tuple[Values, Values]] | None:
+        assert function.symbol is not None
+        expected = list(self.parameter_types(function.symbol))
+        parameters = function.symbol.definition.parameters
+        if parameters and parameters[-1][2] & Takes.VARIADIC:
+            rest = expected.pop()
+            if len(arguments) > len(expected):
+                each = self._each(rest, "iterate") if function.symbol.file.number else rest
+                expected += [each] * (len(arguments) - len(expected))
+        if len(arguments) > len(expected):
+            return None
+        return list(zip(expected, arguments, strict=False))
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        symbol = callee.symbol
+        if callee.kind == Is.TYPE:
+            return super().result(callee, arguments)
+        if callee.name in self.EMPTY_TYPES:
+            return ANYTHING
+        if symbol and not symbol.file.number and symbol.name in ("assign", "create"):
+            return both(*arguments, ANYTHING)
+        if symbol and not symbol.file.number and symbol.name == "all" and arguments:
+            if len(arguments[0]) == 1 and arguments[0][0].kind == Is.TUPLE:
+                items = tuple([self._each(item, "await") for item in arguments[0][0].arguments])
+                return self.builtin("Promise", (Value(Is.TUPLE, None, items),))
+        chosen = self._overload(self.signatures(callee), arguments)
+        return (super().result(chosen[0], arguments) if chosen else NOTHING) or ANYTHING
+
+    def _expected(self, callees: Values, arguments: Arguments, position: int) -> Values:
+        """What the argument at a position is expected to be."""
+        found: list[Values] = []
+        for callee in self.choose(callees, arguments):
+            is_class = callee.kind == Is.TYPE and callee.symbol
+            functions = self.constructor_calls(callee, arguments) if is_class else (callee,)
+            if is_class and not callee.arguments:
+                functions = tuple([function._replace(receiver=callee) for function in functions])
+            candidates = either([self.signatures(function) for function in functions])
+            for function in self._overload(candidates, arguments):
+                if function.kind == Is.CALLABLE:
+                    found += function.arguments[position + 1 : position + 2]
+                elif function.kind == Is.FUNCTION and (pairs := self.pair(function, arguments)):
+                    bindings = self.call_bindings(function, arguments)
+                    found.append(substitute(pairs[position][0], bindings, function.receiver))
+        return trimmed(either(found)) or ANYTHING
+
+    def _parameter(self, value: Value, position: int) -> Values:
+        """What a function that stands for `value` is given."""
+        for function in self.signatures(value)[:1]:
+            if function.kind == Is.CALLABLE:
+                return either(function.arguments[position + 1 : position + 2]) or ANYTHING
+            if function.kind == Is.FUNCTION and function.symbol:
+                if pairs := self.pair(function, [ANYTHING] * (position + 1)):
+                    bindings = self.receiver_bindings(function.symbol, function.receiver)
+                    return substitute(pairs[position][0], bindings, function.receiver)
+            return ANYTHING
+        return ANYTHING if value.kind in (Is.FOREIGN, Is.OUTSIDE) and "." in value.name else NOTHING
+
+    def unify(self, pattern: Values, actual: Values, bindings: Bindings) -> None:
+        actual = tuple([value for value in actual if value.name not in self.EMPTY_TYPES])
+        for expected in pattern:
+            if expected.kind == BOTH:
+                for part in expected.arguments:
+                    self.unify(part, actual, bindings)
+        super().unify(pattern, actual, bindings)
+
+    def parts_like(self, expected: Value, value: Value) -> tuple[Values, ...]:
+        if expected.kind == BOTH:
+            return ()
+        if expected.kind == Is.CALLABLE and value.kind in (Is.OBJECT, RECORD):
+            return (self.result(value, ()),)
+        if expected.symbol and expected.symbol.name == "Record" and not expected.symbol.file.number:
+            return ANYTHING, self.operate(value, "index")
+        if expected.kind == RECORD and value.name != expected.name:
+            return self._inferred(expected, self.find(expected, NEW, Want.CALLEE), value)
+        found = super().parts_like(expected, value)
+        if not found and expected.symbol and value.kind in (Is.CALLABLE, Is.FUNCTION, Is.TYPE):
+            key = NEW if value.kind == Is.TYPE else CALL
+            return self._inferred(expected, self.signatures(expected, key), value)
+        return found
+
+    def _inferred(self, expected: Value, signatures: Values, value: Value) -> tuple[Values, ...]:
+        """The type arguments that make a signature of `expected` give what `value` gives."""
+
+        def compute() -> tuple[Values, ...]:
+            bindings: Bindings = {}
+            self.unify(self.result(signatures[0], ()), self.result(value, ()), bindings)
+            return tuple(
+                [
+                    either([bindings.get(v.symbol, ()) for v in a if v.symbol])
+                    for a in expected.arguments
+                ]
+            )
+
+        return self.remember(("inferred", expected, value), compute, ()) if signatures else ()

@@ -1,0 +1,326 @@
+"""Members of classes, literals, intersections and functions."""
+
+from typing import Final
+
+from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op
+from gitgraph._languages.typescript.marks import (
+    ATTACHED,
+    INDEX,
+    PATCH_TAG,
+    SPREAD,
+    UNSCOPED,
+    WHOLE,
+)
+from gitgraph._languages.typescript.names import Names
+from gitgraph._languages.typescript.prelude import COMMON_MEMBERS
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    SUPER,
+    Bindings,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    known,
+    outside,
+    substitute,
+    trimmed,
+    types,
+)
+
+#: A literal. Its `name` says where it is written, so members are only worked out when asked for;
+#: its arguments are what the type parameters around it stand for.
+RECORD: Final = 100
+#: An object that is all of its arguments at once.
+BOTH: Final = 101
+
+
+def both(*parts: Values) -> Values:
+    present = tuple([part for part in parts if part])
+    if not any(map(known, present)):
+        return ANYTHING
+    return present[0] if len(present) == 1 else (Value(BOTH, None, present),)
+
+
+def holding(values: Values) -> Values:
+    """A property that is no symbol: it has a value, and gets no edges."""
+    return (Value(Is.HOLDER, None, (values,)),)
+
+
+class Members(Names):
+    def record(self, file: File, expression: int) -> Values:
+        generics = file.expressions[file.expressions[expression][1]][1:]
+        arguments = tuple([self.instantiate(file, parameter) for parameter in generics])
+        return (Value(RECORD, None, arguments, None, f"{expression} {file.path}"),)
+
+    def _written(self, record: Value) -> tuple[File, Expression]:
+        expression, _, path = record.name.partition(" ")
+        file = self.project.file(path)
+        return file, file.expressions[int(expression)]
+
+    def _entries(self, record: Value) -> tuple[File, dict[str, list[int]]]:
+        def compute() -> dict[str, list[int]]:
+            file, node = self._written(record)
+            found: dict[str, list[int]] = {}
+            for entry in [file.expressions[index] for index in node[2:]]:
+                _, value, name = entry if entry[0] == Op.KEYWORD else (0, 0, SPREAD)
+                found.setdefault(name, []).append(value)
+            return found
+
+        return self._written(record)[0], self.remember(("entries", record.name), compute, {})
+
+    def _record_bindings(self, record: Value) -> Bindings:
+        if not record.arguments:
+            return {}
+        file, node = self._written(record)
+        generics = [file.symbols[file.expressions[e][1]] for e in file.expressions[node[1]][1:]]
+        return dict(zip(generics, record.arguments, strict=False))
+
+    def receiver_bindings(self, member: Symbol, receiver: Value | None) -> Bindings:
+        if receiver and receiver.kind == RECORD:
+            return self._record_bindings(receiver)
+        if member.parent.kind not in TYPE_KINDS:
+            return {}
+        return super().receiver_bindings(member, receiver)
+
+    def bindings(self, value: Value) -> Bindings:
+        found = super().bindings(value)
+        for parameter in list(found)[len(value.arguments) :]:
+            if parameter.definition.value:
+                found[parameter] = self.value_of(parameter)
+        return found
+
+    def entry_values(self, record: Value, name: str | None) -> Values:
+        """What a literal holds under a name, or under any."""
+        file, entries = self._entries(record)
+
+        def compute() -> Values:
+            self.project.touched |= file.bit
+            chosen = entries.get(name, []) if name else [e for es in entries.values() for e in es]
+            if not name and SPREAD in entries:
+                return ANYTHING
+            return trimmed(either([self.evaluate(file, expression) for expression in chosen]))
+
+        if name and name not in entries:
+            return NOTHING
+        values = self.remember(("entry", record.name, name), compute, ANYTHING)
+        return substitute(values, self._record_bindings(record))
+
+    def _record_member(self, record: Value, name: str, want: int) -> Values:
+        file, entries = self._entries(record)
+        if name not in entries:
+            spread = self.entry_values(record, SPREAD)
+            return self._in_any(spread, name, want) if spread else NOTHING
+        nodes = [file.expressions[expression] for expression in entries[name]]
+        own = [file.symbols[node[1]] for node in nodes if node[0] == Op.DEF]
+        if own := [symbol for symbol in own if symbol.name == name]:
+            if own[0].kind == "extension":
+                return tuple([Value(Is.FUNCTION, symbol, (), record) for symbol in own])
+            return self.meaning(own, want, record)
+        expression = entries[name][-1]
+        if file.facts.key(expression) == name:
+            key = ("shorthand", file, expression, want)
+
+            def compute() -> Values:
+                self.project.touched |= file.bit
+                return trimmed(self.denote(file, expression, want))
+
+            return self.remember(key, compute, ANYTHING)
+        values = self.entry_values(record, name)
+        return holding(values) if known(values) else ANYTHING
+
+    def _in_any(self, receivers: Values, name: str, want: int) -> Values:
+        """The member of those receivers that have it. It is a hop, as they may lead back."""
+
+        def compute() -> Values:
+            return trimmed(either([self.find(receiver, name, want) for receiver in receivers]))
+
+        return self.remember(("in any", receivers, name, want), compute, NOTHING)
+
+    def own_members(self, symbol: Symbol, name: str) -> list[Symbol]:
+        found = []
+        for block in self.twins(symbol):
+            members = self.project.declared(block, name)
+            if block.kind == "namespace":
+                found += [member for member in members if not member.flags & Flag.PRIVATE]
+            elif block.kind in TYPE_KINDS:
+                found += [member for member in members if member.kind != "type_parameter"]
+            else:
+                found += [member for member in members if member.flags & ATTACHED]
+        return found
+
+    def bases(self, symbol: Symbol) -> Values:
+        if symbol.kind == "type_parameter":
+            return super().bases(symbol)
+        found: list[Value] = []
+        for block in self.twins(symbol):
+            self.project.touched |= block.file.bit
+            for position, base in enumerate(block.definition.bases):
+                want = Want.VALUE if block.kind == "class" and not position else Want.TYPE
+                found += self.evaluate(block.file, base, want)
+        for value in found:
+            if value.kind == BOTH:
+                found += either(value.arguments)
+        return either([self.objects_of(value) for value in found if value.kind != BOTH])
+
+    @staticmethod
+    def objects_of(value: Value) -> Values:
+        if value.kind == Is.FUNCTION:
+            return (Value(Is.OBJECT, value.symbol),)
+        return instances((value,))
+
+    def as_object(self, value: Value) -> Value:
+        if value.kind == Is.TUPLE:
+            return self.builtin("Array", either(value.arguments))[0]
+        return value
+
+    def held(self, holder: Value) -> Values:
+        symbol = holder.symbol
+        if symbol is None:
+            return holder.arguments[0]
+        values = super().held(holder)
+        if symbol.members and any(m.flags & ATTACHED for m in self.project.children(symbol)):
+            return both((Value(Is.OBJECT, symbol),), values)
+        return values
+
+    def find(self, receiver: Value, name: str, want: int) -> Values:
+        """The member, if the receiver is known to have it."""
+        receiver = self.as_object(receiver)
+        kind, symbol = receiver.kind, receiver.symbol
+        if kind == RECORD:
+            return self._record_member(receiver, name, want)
+        if kind == BOTH:
+            found = (self._in_any(part, name, want) for part in receiver.arguments)
+            return next(filter(None, found), NOTHING)
+        if symbol is None or kind == Is.HOLDER:
+            return NOTHING
+        if kind == Is.MODULE:
+            return known(self.module_member(receiver, name, want))
+        if symbol.kind == "type_parameter":
+            return self._in_any(self.value_of(symbol), name, want)
+        if kind == Is.FUNCTION:
+            found_here = self.meaning(self.own_members(symbol, name), want)
+            declared = self.declared_type(symbol)
+            return found_here or (self._in_any(declared, name, want) if declared else NOTHING)
+        members = self.lookup(symbol, name, inherited=receiver.name == SUPER)
+        if members and members[0].kind == "extension":
+            return tuple([Value(Is.FUNCTION, member, (), receiver) for member in members])
+        if members:
+            return self.meaning(self._fitting(members, receiver), want, receiver)
+        literals = tuple([base for base in self.supertypes(receiver) if base.kind == RECORD])
+        return self._in_any(literals, name, want) if literals else NOTHING
+
+    @staticmethod
+    def _fitting(members: list[Symbol], receiver: Value) -> list[Symbol]:
+        if len(members) == 1:
+            return members
+        static = Flag.STATIC if receiver.kind == Is.TYPE else 0
+        members = [m for m in members if m.flags & Flag.STATIC == static] or members
+        return [m for m in members if not m.flags & Flag.IMPLICIT] or members
+
+    def declared_type(self, function: Symbol) -> Values:
+        """The type of the variable that a function is assigned to, or of a method's literal."""
+        if not function.definition.bases:
+            return NOTHING
+
+        def compute() -> Values:
+            self.project.touched |= function.file.bit
+            return trimmed(self.evaluate(function.file, function.definition.bases[0]))
+
+        return self.remember(("declared", function), compute, NOTHING)
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        kind = receiver.kind
+        if kind == Is.UNKNOWN:
+            return ANYTHING
+        if kind == Is.MODULE:
+            return self.module_member(receiver, name, want)
+        if kind == Is.OUTSIDE:
+            return self.outside_member(receiver, name, want)
+        if name == "constructor":
+            return holding(types((receiver,)))
+        return self.find(receiver, name, want) or self.missing_member(receiver, name, want)
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        if owner.name == "globalThis":
+            return self.global_value(name, want, sure=True)
+        # A property of an outside object can hold anything, as in `ref.current.focus()`.
+        if not owner.name or self.project.tagged(PATCH_TAG + name):
+            return ANYTHING
+        return super().outside_member(owner, name, want)
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        kind, symbol = receiver.kind, receiver.symbol
+        if kind in (Is.FUNCTION, Is.TYPE) and name == "prototype":
+            return holding(self.objects_of(receiver))
+        if kind in (Is.FUNCTION, Is.CALLABLE) and name in ("bind", "call", "apply"):
+            result = (receiver,) if name == "bind" else self.result(receiver, ())
+            return (Value(Is.CALLABLE, None, (result,)),)
+        if name in COMMON_MEMBERS:
+            return outside()
+        if symbol and symbol.file.number and self.project.declared(symbol.file.root, WHOLE):
+            if kind != Is.OBJECT and (found := self.exported(symbol.file.root, name, want)):
+                return found
+        if known(values := self.indexed(receiver)):
+            return either([holding(values), ANYTHING])
+        if self._is_outside(receiver, name) and not self.project.tagged(PATCH_TAG + name):
+            return outside("Object.prototype" if kind == Is.TYPE else "")
+        return ANYTHING
+
+    def indexed(self, value: Value) -> Values:
+        """What an index signature gives."""
+        if value.kind == RECORD:
+            return self.entry_values(value, INDEX)
+        if view := self.viewed_as(value, self.prelude.root.members["Record"][0]):
+            return view.arguments[1] if len(view.arguments) > 1 else ANYTHING
+        found = self.lookup(value.symbol, INDEX) if value.symbol and value.kind == Is.OBJECT else []
+        return either([self.held(Value(Is.HOLDER, s, (), value)) for s in found])
+
+    def _is_outside(self, receiver: Value, name: str) -> bool:
+        symbol = receiver.symbol
+        if receiver.kind == Is.TUPLE:
+            return True
+        if symbol:
+            if receiver.name == SUPER:
+                return all(base.kind == Is.FOREIGN for base in self.ancestors(symbol))
+            return not symbol.file.number and symbol.name != "Record"
+        if receiver.kind != Is.FOREIGN:
+            return False
+        # An outside generic, such as that of a mock, may have the members of its argument.
+        if any(self._in_any(argument, name, Want.VALUE) for argument in receiver.arguments):
+            return False
+        return not any(
+            base.kind == Is.FOREIGN and base.name == receiver.name
+            for method in self.project.named(name)
+            if method.kind == "method"
+            for base in self.ancestors(method.parent if self.in_type(method) else method)
+        )
+
+    @staticmethod
+    def in_type(member: Symbol) -> bool:
+        return member.parent.kind in TYPE_KINDS or bool(member.flags & ATTACHED)
+
+    def owner_of(self, member: Symbol) -> Symbol | None:
+        is_member = member.kind == "method" and member.flags & UNSCOPED
+        return member.parent if is_member else super().owner_of(member)
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        """A method of a literal implements the member of the type that is expected there."""
+        if symbol.kind != "method" or symbol.flags & Flag.SECONDARY:
+            return []
+        bases = self.declared_type(symbol)
+        if not bases and self.in_type(symbol):
+            bases = tuple([base for base in self.ancestors(symbol.parent) if base.kind == RECORD])
+        found = self._in_any(bases, symbol.name, Want.CALLEE) if bases else NOTHING
+        members = [value.symbol for value in found if value.symbol and value.symbol is not symbol]
+        if self.in_type(symbol) and not symbol.definition.bases:
+            members += self.overridden(symbol, self.ancestors(symbol.parent))
+        return [("overrides", symbol, member) for member in members if member.name == symbol.name]
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        same_side = not (method.flags ^ inherited.flags) & Flag.STATIC
+        return same_side and inherited.kind in ("method", "field") and method.name[0] != "#"

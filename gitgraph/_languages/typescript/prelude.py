@@ -1,0 +1,93 @@
+"""What JavaScript's built-in containers and functions do with the objects that they are given."""
+
+PRELUDE = """\
+type Iterable/AsyncIterable<T>
+type IteratorResult<T>
+  value: T
+type Iterator/AsyncIterator<T>: Iterable<T>
+  next() -> IteratorResult<T>
+type IterableIterator/AsyncIterableIterator/Generator/AsyncGenerator<T>: Iterator<T>
+type ArrayLike<T>: Iterable<T>
+type ReadonlyArray<T>: ArrayLike<T>
+  at/pop/shift(_?) -> T
+  push/unshift(T...) -> number
+  slice/splice/concat/reverse/toReversed/toSpliced/with/fill(_...) -> Array<T>
+  flat(_?) -> Array<_>
+  join(_?) -> string
+  forEach/some/every/findIndex/findLastIndex(fn(T, number), _?)
+  find/findLast(fn(T, number), _?) -> T
+  filter(fn(T, number), _?) -> Array<T>
+  sort/toSorted(fn(T, T)?) -> Array<T>
+  map<R>(fn(T, number) -> R, _?) -> Array<R>
+  flatMap<R>(fn(T, number) -> Array<R> | R, _?) -> Array<R>
+  reduce/reduceRight<R>(fn(R, T, number), R?) -> R
+  values() -> Iterator<T>
+  entries() -> Iterator<(number, T)>
+type Array<T>: ReadonlyArray<T>
+  static from<E>(Iterable<E>) -> Array<E>
+  static from<E, R>(Iterable<E>, fn(E, number) -> R) -> Array<R>
+  static of<E>(E...) -> Array<E>
+type ReadonlySet<T>: Iterable<T>
+  forEach(fn(T, T), _?)
+  values/keys() -> Iterator<T>
+  add(T) -> Self
+type Set/WeakSet<T>: ReadonlySet<T>
+  constructor(Iterable<T>?)
+type ReadonlyMap<K, V>: Iterable<(K, V)>
+  get(_) -> V
+  set(K, V) -> Self
+  forEach(fn(V, K), _?)
+  keys() -> Iterator<K>
+  values() -> Iterator<V>
+  entries() -> Iterator<(K, V)>
+type Map/WeakMap<K, V>: ReadonlyMap<K, V>
+  constructor(Iterable<(K, V)>?)
+type WeakRef<T>
+  constructor(T)
+  deref() -> T
+type Record<K, V>
+type PromiseLike<T>
+  then<R>(fn(T) -> PromiseLike<R> | R?, _?) -> Promise<R>
+type Promise<T>: PromiseLike<T>
+  catch/finally(_?) -> Promise<T>
+  static resolve<R>(PromiseLike<R> | R?) -> Promise<R>
+  static all<R>(Iterable<PromiseLike<R> | R>) -> Promise<Array<R>>
+  static race/any<R>(Iterable<PromiseLike<R> | R>) -> Promise<R>
+type Object
+  static freeze/seal/preventExtensions/defineProperty/defineProperties<T>(T, _...) -> T
+  static keys(_) -> Array<string>
+  static values<V>(Record<_, V>) -> Array<V>
+  static entries<V>(Record<_, V>) -> Array<(string, V)>
+  static assign/create(_...)
+type string
+  split/match(_...) -> Array<string>
+  slice/substring/trim/replace/replaceAll/toLowerCase/toUpperCase(_...) -> string
+structuredClone<T>(T, _?) -> T
+"""
+
+#: Generic types whose objects have the members of their first argument, or some of them.
+TRANSPARENT = frozenset(
+    {"Partial", "Required", "Readonly", "NonNullable", "Pick", "Omit", "Exclude", "NoInfer"}
+    | {"PropsWithChildren"}
+)
+#: Types that say nothing of what an object is.
+VAGUE = frozenset({"Object", "Function", "CallableFunction"})
+GLOBAL_OBJECTS = frozenset({"window", "globalThis", "global", "self"})
+#: What every object or function has.
+COMMON_MEMBERS = frozenset(
+    {"hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "constructor", "__proto__"}
+)
+#: Globals that a project's declarations add to, or stand in for, but do not define.
+BUILTINS = frozenset(
+    """Array ArrayBuffer BigInt Boolean Buffer DataView Date Document Element Error Event Function
+    HTMLElement Headers Intl Iterator JSON Map Math Node Number Object Promise Proxy RangeError
+    Reflect RegExp Request Response Set String Symbol TypeError URL Uint8Array WeakMap WeakSet
+    Window clearInterval clearTimeout console decodeURIComponent document encodeURIComponent
+    exports fetch isFinite isNaN module parseFloat parseInt process queueMicrotask require
+    setInterval setTimeout structuredClone""".split()  # noqa: SIM905
+)
+NODE_MODULES = frozenset(
+    """assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https
+    module net os path perf_hooks process querystring readline stream string_decoder timers tls
+    tty url util v8 vm worker_threads zlib""".split()  # noqa: SIM905
+)
