@@ -16,7 +16,7 @@ from gitgraph._languages import language_of, load
 from gitgraph._languages._walker import MAX_TREE_DEPTH, Extracted
 from gitgraph._text import to_utf8
 
-_STACK_BYTES = 200 << 20
+_STACK_BYTES = 64 << 20
 _MEMORY_BYTES = 4 << 30
 #: Where CPU time cannot be limited, and for a parser that sleeps: a multiple of it on the clock.
 _CLOCK_FACTOR = 6

@@ -178,15 +178,18 @@ class Facts:
     def named(self, expression: int) -> list[int]:
         """The expressions that end in a name, out of those that this one may stand for."""
         found: list[int] = []
-        pending = [expression]
+        pending, seen = [expression], set()
         while pending:
             index = pending.pop()
+            if index in seen:
+                continue
+            seen.add(index)
             node = self.expressions[index]
             if node[0] in (Op.UNION, Op.FIRST):
                 pending += reversed(node[1:])
             elif node[0] == Op.APPLY:
                 pending.append(node[1])
-            elif index not in found and self.key(index):
+            elif self.key(index):
                 found.append(index)
         return found
 

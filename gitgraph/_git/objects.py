@@ -25,6 +25,16 @@ def blob_sizes(repository: Repository, object_ids: Iterable[str]) -> dict[str, i
     return {row[0]: int(row[2]) for row in rows if row[1] == "blob"}
 
 
+def obtainable(repository: Repository, object_ids: list[str]) -> list[str]:
+    """Without those that a partial clone lacks and cannot fetch."""
+    try:
+        fetch_blobs(repository, object_ids)
+    except GitError:
+        lacking = unfetched(repository, object_ids)
+        return [object_id for object_id in object_ids if object_id not in lacking]
+    return object_ids
+
+
 def _feed(pipe: IO[bytes], request: bytes) -> None:
     with suppress(OSError, ValueError), pipe:
         pipe.write(request)
@@ -37,13 +47,7 @@ def _discard(pipe: IO[bytes]) -> None:
 
 def read_blobs(repository: Repository, object_ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """Stream the blobs in order, without those that git cannot produce. Check sizes first."""
-    object_ids = list(object_ids)
-    try:
-        fetch_blobs(repository, object_ids)
-    except GitError:
-        lacking = unfetched(repository, object_ids)
-        object_ids = [object_id for object_id in object_ids if object_id not in lacking]
-    request = _request(object_ids)
+    request = _request(obtainable(repository, list(object_ids)))
     if not request:
         return
     process = repository.start("cat-file", "--batch", "--buffer", feed=True)

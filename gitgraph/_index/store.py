@@ -7,6 +7,7 @@ from itertools import islice
 
 from gitgraph._errors import DamagedError
 from gitgraph._facts.record import Content, Key, Record, terms
+from gitgraph._git.objects import blob_sizes, obtainable
 from gitgraph._git.repository import Repository
 from gitgraph._index.database import BadRecordError, StaleCacheError, connect
 from gitgraph._snapshot.base import Base
@@ -74,9 +75,9 @@ class Store:
         if any(blob not in known for blob in blobs):
             with self._writing():
                 known = {row[0]: row[1:] for row in self._db.execute(query)}
-                for blob, data, pack in read_packs(
-                    repository, [b for b in blobs if b not in known]
-                ):
+                new = [blob for blob in blobs if blob not in known]
+                sizes = blob_sizes(repository, obtainable(repository, new))
+                for blob, data, pack in read_packs(repository, new, sizes):
                     if data or not isinstance(pack, DamagedError):
                         known[blob] = self._import(blob, data, pack)
                     else:

@@ -78,7 +78,7 @@ def chain(operator, width, length):
     facts.expressions += [(operator, *[i] * width) for i in range(1, length)]
     facts.definitions.append(Definition("<module>", "module", 0, 1, 1, 1))
     facts.definitions.append(Definition("helper", "variable", 0, 1, 1, 1, 2, length))
-    facts.references.append((Use.CALL, length, 1, 0))
+    facts.references.append((Use.CALL, 1, 1, 0))
     return facts
 
 

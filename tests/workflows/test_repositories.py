@@ -118,6 +118,13 @@ def test_a_partial_clone_never_answers_from_part_of_the_files(unfetched):
     unfetched.check("a2 b2 c2 d2", fresh=False)
 
 
+def test_a_partial_clone_with_all_its_sources_needs_no_snapshot(adopted, tmp_path):
+    adopted.git("config", "uploadpack.allowFilter", "true")
+    clone = adopted.clone(tmp_path / "clone", "--filter=blob:none", "--sparse")
+    clone.git("remote", "set-url", "origin", (tmp_path / "gone").as_uri())
+    assert clone.callers("helper") == ["app.py::main"]
+
+
 def test_sha256(tmp_path):
     exercise(Twins.create(tmp_path, "--object-format=sha256"))
 
