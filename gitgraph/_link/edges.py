@@ -116,6 +116,9 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, i
                 ends.append((kind, ANY_NAMESAKE, 0, False))
         elif symbol and _is_target(value, symbol) and (symbol.index or use == Use.IMPORT):
             label = "implements" if use == Use.INHERIT and symbol.kind in _CONTRACTS else kind
+            is_type = value.kind == Is.TYPE or symbol.kind == "type"
+            if is_type and kind == "calls" and linker.CONVERSIONS:
+                label = "references"
             is_guess = value.name == DOUBTED or value in tied
             ends.append((label, symbol.number, _dispatcher(value), is_guess))
     return ends

@@ -30,6 +30,8 @@ class Linker(Calls):
     IMPLICIT_THIS: ClassVar[bool] = False
     #: A module can be passed around, so `unknown.name` may be a top-level definition.
     MODULES_ARE_VALUES: ClassVar[bool] = False
+    #: `Type(x)` only converts, so it mentions the type and calls nothing.
+    CONVERSIONS: ClassVar[bool] = False
     #: The types of "no object", such as null, on which a member is never meant.
     EMPTY_TYPES: ClassVar[frozenset[str]] = frozenset()
 

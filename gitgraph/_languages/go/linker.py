@@ -58,6 +58,7 @@ def _is_closed(name: str) -> bool:
 
 class GoLinker(Interfaces):
     PRELUDE = PRELUDE
+    CONVERSIONS = True
 
     def module(self, file: File, path: str) -> Values:
         folder = self.packages.find(file.folder, path)
