@@ -1,0 +1,266 @@
+"""Which of C#'s types convert to which without a cast."""
+
+from gitgraph._languages.csharp import marks
+from gitgraph._languages.csharp.namespaces import Namespaces
+from gitgraph._link.values import ANYTHING, Is, Value, Values
+
+#: How an argument suits a parameter: it does not, it may, it converts, it is of that very type.
+NEVER, MAYBE, WIDENS, SAME = range(4)
+
+_REALS = "float double decimal"
+WIDER = {
+    name: frozenset(wider.split())
+    for name, wider in {
+        "sbyte": f"short int long {_REALS}",
+        "byte": f"short ushort int uint long ulong {_REALS}",
+        "short": f"int long {_REALS}",
+        "ushort": f"int uint long ulong {_REALS}",
+        "char": f"ushort int uint long ulong {_REALS}",
+        "int": f"long {_REALS}",
+        "uint": f"long ulong {_REALS}",
+        "long": _REALS,
+        "ulong": _REALS,
+        "float": "double",
+        "double": "",
+        "decimal": "",
+    }.items()
+}
+_STRUCTS = frozenset(
+    {*WIDER, "bool", "KeyValuePair", "Span", "ReadOnlySpan", "ValueTask", "ImmutableArray"}
+    | {"DateTime", "DateTimeOffset", "TimeSpan", "Guid", "CancellationToken", "DateOnly"}
+)
+#: Outside types that nothing else converts to, and that convert only to interfaces.
+_CLOSED = frozenset({"Type", "Guid", "TimeSpan", "CancellationToken", "StringBuilder", "Regex"})
+_OPEN_TARGETS = ("Span", "ReadOnlySpan", "Memory", "ReadOnlyMemory", "FormattableString")
+
+
+#: The base classes of some outside types, where the name does not end in that of the base.
+_BASES = {
+    **dict.fromkeys(("StringReader", "StreamReader", "TextReader"), "TextReader"),
+    **dict.fromkeys(("StringWriter", "StreamWriter", "TextWriter"), "TextWriter"),
+    **dict.fromkeys(("Type", "PropertyInfo", "FieldInfo", "MethodInfo"), "MemberInfo"),
+    "Expression": "LambdaExpression",
+}
+#: How the names of the interfaces begin that strings, numbers and containers have.
+_COMMON_INTERFACES = (
+    "IEnumerable", "ICollection", "IList", "IDictionary", "IImmutable", "IReadOnly", "ISet",
+    "IComparable", "IEquatable", "IConvertible", "IFormattable", "ICloneable", "IDisposable",
+    "IAsync", "ISpan", "IUtf8", "IParsable", "INumber", "IBinary", "IStructural", "INotify",
+    "IProducer", "IQueryable", "IOrdered", "ISerializable", "ICustomAttribute", "IReflect",
+)  # fmt: skip
+
+
+def _extends(name: str, base: str) -> bool:
+    is_family = base in ("Exception", "Stream", "Expression", "Attribute", "EventArgs")
+    return _BASES.get(name) == base or (is_family and name.endswith(base))
+
+
+def short_name(value: Value) -> str:
+    return value.symbol.name if value.symbol else value.name.rpartition(".")[2]
+
+
+def standard_name(value: Value) -> str:
+    """The name of a type from the prelude; "" for any other."""
+    return value.symbol.name if value.symbol and not value.symbol.file.number else ""
+
+
+def is_variable(value: Value) -> bool:
+    return value.symbol is not None and value.symbol.kind == "type_parameter"
+
+
+def looks_like_interface(name: str) -> bool:
+    return name[:1] == "I" and name[1:2].isupper()
+
+
+def is_struct(value: Value) -> bool:
+    symbol = value.symbol
+    if symbol and symbol.file.number:
+        return symbol.kind in ("struct", "enum") or bool(symbol.flags & marks.VALUE_TYPE)
+    return (
+        value.kind == Is.TUPLE
+        or short_name(value) in _STRUCTS
+        or standard_name(value) == "Nullable"
+    )
+
+
+def unwrapped(value: Value, wrapper: str) -> Values:
+    if value.arguments and value.kind != Is.KEYWORD and short_name(value) == wrapper:
+        return value.arguments[0]
+    return (value,)
+
+
+def is_same(ours: Values, theirs: Values) -> bool:
+    if not ours or not theirs or Is.UNKNOWN in (ours[0].kind, theirs[0].kind):
+        return True
+    one, other = ours[0], theirs[0]
+    if standard_name(one) != standard_name(other) and "Nullable" in map(
+        standard_name, (one, other)
+    ):
+        # In an override, `T?` is written for a type parameter whose constraint is inherited.
+        one, other = unwrapped(one, "Nullable")[0], unwrapped(other, "Nullable")[0]
+        return is_variable(one) and one.symbol is other.symbol
+    return (
+        (one.kind, one.symbol, short_name(one)) == (other.kind, other.symbol, short_name(other))
+        and len(one.arguments) == len(other.arguments)
+        and all(map(is_same, one.arguments, other.arguments))
+    )
+
+
+class Conversions(Namespaces):
+    def suits(self, parameters: Values, arguments: Values, *, by_user: bool = True) -> int:
+        """The worst of what the argument may be; `by_user` allows `implicit operator`."""
+        if len(parameters) != 1 or not arguments:
+            return MAYBE
+        grades = [self._suits(parameters[0], argument, by_user) for argument in arguments]
+        if len(grades) > 1 and max(grades) > NEVER:
+            sure = [grade for grade in grades if grade != MAYBE]
+            return max(min(sure, default=MAYBE), MAYBE)
+        return grades[0]
+
+    def _suits(self, parameter: Value, argument: Value, by_user: bool) -> int:
+        wanted, given = standard_name(parameter), standard_name(argument)
+        if given == "void":
+            return SAME if wanted == "void" else NEVER
+        if wanted == "object" and given != "collection":
+            return SAME if given == wanted else WIDENS
+        if parameter.kind == Is.UNKNOWN or argument.kind in (Is.UNKNOWN, Is.OUTSIDE, Is.TYPE):
+            return MAYBE
+        if given == "null":
+            takes_null = wanted in (*_OPEN_TARGETS, "Nullable") or not is_struct(parameter)
+            return WIDENS if takes_null else NEVER
+        if given == "collection":
+            return self._suits_collection(parameter, argument)
+        if wanted == "Nullable" and given != wanted and parameter.arguments:
+            return min(self.suits(parameter.arguments[0], (argument,), by_user=by_user), WIDENS)
+        if argument.kind in (Is.CALLABLE, Is.FUNCTION):
+            return self._suits_function(parameter, argument)
+        if parameter.kind in (Is.CALLABLE, Is.TUPLE):
+            if argument.kind == parameter.kind:
+                same_size = len(parameter.arguments) == len(argument.arguments)
+                return self._suits_parts(parameter, argument) if same_size else NEVER
+            is_delegate = argument.kind == Is.FOREIGN and short_name(argument) not in _CLOSED
+            return MAYBE if is_delegate else NEVER
+        grade = self._suits_nominally(parameter, argument)
+        if grade == NEVER and by_user and self._converts_by_user(parameter, argument):
+            return WIDENS
+        return grade
+
+    def _suits_collection(self, parameter: Value, collection: Value) -> int:
+        """`[a, b]` becomes any collection that can hold its elements."""
+        name = standard_name(parameter)
+        if name in ("object", "string") or (name and not parameter.arguments):
+            return NEVER
+        if name and len(parameter.arguments) == 1:
+            grades = [self.suits(parameter.arguments[0], item) for item in collection.arguments]
+            return min([*grades, WIDENS])
+        return NEVER if parameter.symbol and not self.ancestors(parameter.symbol) else MAYBE
+
+    def _suits_parts(self, parameter: Value, argument: Value) -> int:
+        grades = [SAME]
+        for wanted, given in zip(parameter.arguments, argument.arguments, strict=False):
+            given = given[0].arguments[0] if given and given[0].kind == Is.KEYWORD else given
+            grade = self.suits(wanted, given, by_user=False)
+            if parameter.kind != Is.TUPLE:
+                if grade == NEVER and self.suits(given, wanted, by_user=False) != NEVER:
+                    # Only an interface of the project can be contravariant here.
+                    varies = parameter.symbol and parameter.symbol.kind == "interface"
+                    grade = MAYBE if varies or parameter.kind == Is.FOREIGN else NEVER
+                if any(map(is_struct, (*wanted, *given))) and len(wanted) == len(given) == 1:
+                    is_known = ANYTHING not in (wanted, given) and given[0].kind != Is.OUTSIDE
+                    grade = NEVER if is_known and not is_same(wanted, given) else grade
+            grades.append(grade)
+        return min(grades)
+
+    def _suits_function(self, parameter: Value, function: Value) -> int:
+        parameter = unwrapped(parameter, "Expression")[0]
+        if parameter.kind != Is.CALLABLE:
+            if parameter.symbol or parameter.kind == Is.TUPLE or short_name(parameter) in _CLOSED:
+                return NEVER
+            return NEVER if looks_like_interface(short_name(parameter)) else MAYBE
+        if function.kind == Is.FUNCTION and function.symbol:
+            parts = (self.value_of(function.symbol), *self.parameter_types(function.symbol))
+            if function.symbol.definition.generics or len(parts) != len(parameter.arguments):
+                return MAYBE if len(parts) >= len(parameter.arguments) else NEVER
+        else:
+            parts = function.arguments
+        if len(parts) != len(parameter.arguments):
+            return NEVER
+        for wanted, written in zip(parameter.arguments[1:], parts[1:], strict=True):
+            if self.suits(written, wanted, by_user=False) == NEVER:
+                return NEVER if function.kind == Is.CALLABLE else MAYBE
+        result = parameter.arguments[0]
+        if any(standard_name(value) == "void" for value in result):
+            return SAME if any(standard_name(v) == "void" for v in parts[0]) else WIDENS
+        if any(standard_name(v) == "async" for v in parts[0]):
+            return SAME if any("Task" in short_name(value) for value in result) else MAYBE
+        return self.suits(result, parts[0])
+
+    def _suits_nominally(self, parameter: Value, argument: Value) -> int:
+        wanted, given = short_name(parameter), short_name(argument)
+        if parameter.symbol and (view := self.viewed_as(argument, parameter.symbol)):
+            grade = self._suits_parts(parameter, view)
+            if grade == NEVER and view is not argument and parameter.symbol.kind == "interface":
+                return MAYBE  # it may implement the interface more than once
+            return grade if view is argument else min(grade, WIDENS)
+        if standard_name(parameter) in WIDER and standard_name(argument) in WIDER:
+            # A constant of type int converts to any integer type that holds it.
+            narrows = given == "int" and wanted != "char"
+            return WIDENS if wanted in WIDER[given] else MAYBE if narrows else NEVER
+        line = (argument, *self.supertypes(argument))
+        if any(value.kind == Is.UNKNOWN for value in line):
+            return MAYBE
+        if parameter.symbol and parameter.symbol.file.number:
+            return NEVER
+        foreign = [value for value in line if value.kind == Is.FOREIGN]
+        for value in foreign if parameter.kind == Is.FOREIGN else ():
+            if short_name(value) == wanted and len(value.arguments) == len(parameter.arguments):
+                return min(
+                    self._suits_parts(parameter, value), SAME if value is argument else WIDENS
+                )
+        return self._suits_outside(parameter, line)
+
+    def _suits_outside(self, parameter: Value, line: Values) -> int:
+        """The bases of outside types are not known, but much can be ruled out."""
+        wanted, argument = short_name(parameter), line[0]
+        if parameter.kind == Is.FOREIGN and not parameter.arguments:
+            if any(
+                standard_name(value) == wanted or (value.arguments and short_name(value) == wanted)
+                for value in line
+            ):
+                return WIDENS  # as from Task<T> to Task
+            if any(_extends(short_name(v), wanted) for v in line if v.kind == Is.FOREIGN):
+                return WIDENS
+            if wanted in ("Enum", "ValueType", "Array"):
+                return MAYBE
+        if wanted in _OPEN_TARGETS:
+            return MAYBE if standard_name(argument) or argument.kind == Is.FOREIGN else NEVER
+        foreign = [short_name(value) for value in line if value.kind == Is.FOREIGN]
+        if looks_like_interface(wanted):
+            if standard_name(parameter):
+                return MAYBE if any(name not in _CLOSED | _STRUCTS for name in foreign) else NEVER
+            if standard_name(argument) or short_name(argument) in _CLOSED | _BASES.keys():
+                return MAYBE if wanted.startswith(_COMMON_INTERFACES) else NEVER
+            is_ours = argument.symbol and argument.symbol.file.number
+            plain = is_ours and not foreign and not any(map(standard_name, line))
+            return NEVER if plain and not is_struct(argument) else MAYBE
+        if wanted in ("string", "bool", "array", *WIDER) or wanted in _CLOSED:
+            return MAYBE if wanted == "Type" and "TypeInfo" in foreign else NEVER
+        classes = [n for n in foreign if not looks_like_interface(n) and n not in _CLOSED]
+        if wanted.endswith("Exception"):
+            return MAYBE if any(name.endswith("Exception") for name in classes) else NEVER
+
+        return MAYBE if classes or standard_name(argument) in ("string", "int") else NEVER
+
+    def _converts_by_user(self, parameter: Value, argument: Value) -> bool:
+        for owner in (parameter.symbol, argument.symbol):
+            for operator in self.lookup(owner, marks.CONVERSION) if owner else ():
+                source = (*self.parameter_types(operator), ANYTHING)[0]
+                target = self.value_of(operator)
+                if owner and self.parameters_of(owner):
+                    return True
+                if (
+                    self.suits(source, (argument,), by_user=False) >= WIDENS
+                    and self.suits((parameter,), target, by_user=False) >= WIDENS
+                ):
+                    return True
+        return False

@@ -1,0 +1,374 @@
+"""The C# extractor: usings, namespaces, types and their members."""
+
+from bisect import bisect_right
+
+from tree_sitter import Node
+
+from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
+from gitgraph._languages import Language
+from gitgraph._languages._grammars import parser_for
+from gitgraph._languages._walker import Extracted
+from gitgraph._languages.csharp import marks
+from gitgraph._languages.csharp.bodies import Bodies
+from gitgraph._languages.csharp.conditionals import Span, parse_branches, words
+from gitgraph._languages.csharp.type_syntax import Formal
+
+_MODIFIERS = {
+    "static": Flag.STATIC, "const": Flag.STATIC, "abstract": Flag.ABSTRACT,
+    "partial": marks.PARTIAL, "override": marks.OVERRIDE, "file": marks.FILE_ONLY,
+}  # fmt: skip
+_VISIBLE = frozenset({"public", "internal", "protected"})
+_BODIES = ("block", "arrow_expression_clause")
+
+
+class Declarations(Bodies):
+    def __init__(self, source: bytes, language: Language) -> None:
+        super().__init__(source, language)
+        self._unparsed: list[Span] = []
+        self._hoisted: dict[int, int] = {}
+        #: While bases are read: the type whose own nested types their arguments may name.
+        self._nested = FILE
+
+    def parse(self) -> Node:
+        root, self._unparsed = parse_branches(parser_for(self.language.name), self.source)
+        return root
+
+    def walk(self, root: Node) -> None:
+        statements = [c for c in root.named_children if c.type == "global_statement"]
+        self._hoist([inner for statement in statements for inner in self.parts(statement)])
+        self.visit(root)
+        # A handler skips the errors among its node's children, and the grammar misreads them.
+        pending = [root]
+        while pending:
+            node = pending.pop()
+            if node.is_error:
+                self._unparsed += [(leaf.start_byte, leaf.end_byte + 1) for leaf in _names(node)]
+            elif node.has_error:
+                pending += node.children
+
+    def finish(self) -> None:
+        """Whatever is named in code that could not be read may be used there."""
+        definitions = self.out.definitions
+        shown = [i for i, d in enumerate(definitions) if d.kind not in ("import", "type_parameter")]
+        shown.sort(key=lambda index: definitions[index].start_line)
+        starts = [definitions[index].start_line for index in shown]
+        for name, line, called in words(self.source, self._unparsed):
+            owner = shown[max(bisect_right(starts, line) - 1, 0)]
+            while owner and definitions[owner].end_line < line:
+                owner = definitions[owner].parent
+            value = self.make(Op.MEMBER, self.builtin(marks.UNPARSED), name)
+            self.out.refer(Use.CALL if called else Use.READ, value, line, owner)
+
+    def on_using_directive(self, node: Node) -> None:
+        parts = self.parts(node)
+        if not parts:
+            return
+        flags = marks.GLOBAL if self.child(node, "global") else 0
+        if flags and marks.GLOBAL_USINGS not in self.out.facts.tags:
+            self.out.facts.tags.append(marks.GLOBAL_USINGS)
+        alias = node.child_by_field_name("name") if self.child(node, "=") else None
+        if alias is not None or self.child(node, "static"):
+            value = self.type(parts[-1], Use.IMPORT, self.make(Op.MODULE, self._namespace()))
+            name = self.text(alias) if alias else marks.STATIC_USING
+        else:
+            value, name = self.make(Op.MODULE, self._dotted(parts[-1])), marks.NAMESPACE_USING
+        self.define(node, "import", node, flags=flags, value=value, spelled=name)
+
+    def on_extern_alias_directive(self, _: Node) -> None:
+        """Its name is no use of anything."""
+
+    def _dotted(self, node: Node) -> str:
+        return ".".join([self.text(n) for n in _names(node)]).removeprefix("global.")
+
+    def _namespace(self) -> str:
+        names, index = [], self.owner
+        while index:
+            names.append(self.out.definitions[index].name)
+            index = self.out.definitions[index].parent
+        return ".".join(reversed(names))
+
+    def on_namespace_declaration(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        if name is None:
+            self.visit_children(node)
+            return
+        outer = self.owner
+        self.owner = self.define(name, "namespace", node, spelled=self._dotted(name))
+        self.statements([part for part in node.named_children if part != name])
+        if node.type == "namespace_declaration":
+            self.owner = outer
+        else:
+            self.out.definitions[self.owner].end_line = self.out.definitions[FILE].end_line
+
+    on_file_scoped_namespace_declaration = on_namespace_declaration
+
+    def _words(self, node: Node) -> set[str]:
+        return {self.text(child) for child in node.children if child.type == "modifier"}
+
+    def _flags(self, node: Node) -> int:
+        modifiers = self._words(node)
+        flags = 0
+        for word in modifiers:
+            flags |= _MODIFIERS.get(word, 0)
+        private = self.out.definitions[self.owner].kind in ("class", "struct")
+        if not modifiers & _VISIBLE and (private or "private" in modifiers):
+            flags |= Flag.PRIVATE
+        return flags
+
+    def _attributes(self, node: Node) -> None:
+        self.statements([part for part in node.named_children if part.type == "attribute_list"])
+
+    def _generics(self, node: Node) -> None:
+        """Define the type parameters of the current owner."""
+        listed = self.child(node, "type_parameter_list")
+        if listed is None:
+            return
+        found = {}
+        for part in self.parts(listed):
+            name = self.last_name(part)
+            if name.type == "identifier":
+                found[self.text(name)] = self.define(name, "type_parameter", part)
+                self._attributes(part)
+        for text, index in found.items():
+            self.scope.bind(text, self.make(Op.DEF, index))
+        self.out.definitions[self.owner].generics = tuple([self.scope.names[t] for t in found])
+        for clause in node.named_children:
+            parts = self.parts(clause) if clause.type == "type_parameter_constraints_clause" else []
+            if parts and self.text(parts[0]) in found:
+                parameter = self.out.definitions[found[self.text(parts[0])]]
+                bounds = [self.type(part.child_by_field_name("type")) for part in parts[1:]]
+                parameter.value = self.out.union([b for b in bounds if b] or [UNKNOWN])
+                if any(self.text(part) in ("struct", "unmanaged") for part in parts[1:]):
+                    parameter.flags |= marks.VALUE_TYPE
+
+    def on_class_declaration(self, node: Node) -> None:
+        name = node.child_by_field_name("name")
+        if name is None:
+            self.visit_children(node)
+            return
+        keyword = self.child(node, "struct", "interface", "enum")
+        index = self.define(
+            name, keyword.type if keyword else "class", node, flags=self._flags(node)
+        )
+        body = node.child_by_field_name("body")
+        is_nested = self.this()
+        with self.inside(index):
+            if not is_nested:
+                self.scope.parent = None  # the locals of top-level statements are out of reach
+            self._generics(node)
+            self._attributes(node)
+            base_arguments = self._bases(self.child(node, "base_list"))
+            if listed := self.child(node, "parameter_list"):
+                self._primary_constructor(node, name, listed, base_arguments)
+            self.visit(body)
+
+    on_struct_declaration = on_interface_declaration = on_class_declaration
+    on_record_declaration = on_enum_declaration = on_class_declaration
+
+    def _bases(self, listed: Node | None) -> Node | None:
+        """Record the bases, and give the arguments that the first is given."""
+        definition = self.out.definitions[self.owner]
+        arguments = None
+        for part in self.parts(listed):
+            written: Node | None = part
+            if part.type == "primary_constructor_base_type":
+                written = part.child_by_field_name("type")
+                arguments = self.child(part, "argument_list")
+            elif part.type == "argument_list":
+                arguments = part
+                continue
+            if written is not None and definition.kind != "enum":
+                # Looked up from around the type, whose own members depend on its bases.
+                index, self.owner = self.owner, definition.parent
+                references = self.out.facts.references
+                start = len(references)
+                self._nested = index
+                base = self.type(written, Use.INHERIT)
+                references[start:] = [(*row[:3], index) for row in references[start:]]
+                self.owner, self._nested = index, FILE
+                definition.bases += (base,)
+        return arguments
+
+    def split(self, name: Node) -> tuple[Node, list[int]]:
+        if not self._nested:
+            return super().split(name)
+        outer, self.owner = self.owner, self._nested
+        found = super().split(name)
+        self.owner = outer
+        return found
+
+    def _primary_constructor(
+        self, node: Node, name: Node, listed: Node, base_arguments: Node | None
+    ) -> None:
+        owner = self.owner
+        index = self.define(name, "constructor", listed, flags=Flag.CONSTRUCTOR)
+        self.out.definitions[index].start_line = self.line(name)
+        with self.inside(index):
+            formals = self._parameters(listed)
+            if base_arguments is not None:
+                self.invoke(self._base(owner), self.parts(base_arguments), base_arguments)
+        members = {
+            self.text(self.last_name(part))
+            for member in self.parts(node.child_by_field_name("body"))
+            for part in self.parts(self.child(member, "variable_declaration")) or [member]
+            if part.child_by_field_name("name")
+        }
+        for formal, value, _ in formals:
+            if self.text(formal) in members:
+                continue
+            if node.type == "record_declaration":
+                self.define(formal, "property", formal, flags=Flag.DECLARED, value=value)
+            else:
+                self.declare(self.text(formal), value)
+
+    def _base(self, owner: int) -> int:
+        definition = self.out.definitions[owner]
+        if definition.bases and not definition.flags & marks.PARTIAL:
+            return definition.bases[0]
+        return self.make(Op.MEMBER, self.make(Op.SUPER, owner), marks.NEW)
+
+    def _parameters(self, listed: Node | None) -> list[Formal]:
+        formals = [formal for formal in self.formals(listed) if formal[0].type == "identifier"]
+        parameters = tuple([(self.text(name), value, takes) for name, value, takes in formals])
+        self.out.definitions[self.owner].parameters = parameters
+        for name, value, _ in parameters:
+            self.declare(name, value)
+        return formals
+
+    def on_delegate_declaration(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            index = self.define(name, "type", node, flags=self._flags(node) | Flag.DECLARED)
+            with self.inside(index):
+                self._generics(node)
+                self._attributes(node)
+                formals = self.formals(node.child_by_field_name("parameters"))
+                result = self.object_of(node.child_by_field_name("type"))
+                value = self.make(Op.FUNCTION, result, *[formal[1] for formal in formals])
+                self.out.definitions[index].value = value
+
+    def on_enum_member_declaration(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            value = self.instance(self.make(Op.DEF, self.owner))
+            with self.inside(
+                self.define(name, "enum_member", node, flags=Flag.STATIC, value=value)
+            ):
+                self._attributes(node)
+                self.field(node, "value")
+
+    def on_field_declaration(self, node: Node) -> None:
+        declaration = self.child(node, "variable_declaration")
+        kind = "constant" if "const" in self._words(node) else "field"
+        flags = self._flags(node) | Flag.DECLARED
+        for declarator in self.parts(declaration):
+            parts = self.operands(declarator) if declarator.type == "variable_declarator" else []
+            if declaration is not None and parts and parts[0].type == "identifier":
+                index = self.define(parts[0], kind, node, flags=flags)
+                with self.inside(index):
+                    self._attributes(node)
+                    value = self.object_of(declaration.child_by_field_name("type"))
+                    self.out.definitions[index].value = value
+                    for part in parts[1:]:
+                        self.visit_as(part, value)
+
+    on_event_field_declaration = on_field_declaration
+
+    def on_property_declaration(self, node: Node) -> None:
+        self._member(node, node.child_by_field_name("name"), "property")
+
+    on_event_declaration = on_property_declaration
+
+    def on_method_declaration(self, node: Node) -> None:
+        self._member(node, node.child_by_field_name("name"), "method")
+
+    def on_constructor_declaration(self, node: Node) -> None:
+        self._member(node, node.child_by_field_name("name"), "constructor")
+
+    def on_destructor_declaration(self, node: Node) -> None:
+        if name := node.child_by_field_name("name"):
+            self._member(node, name, "method", "~" + self.text(name))
+
+    def on_indexer_declaration(self, node: Node) -> None:
+        self._member(node, self.child(node, "this"), "method")
+
+    def on_operator_declaration(self, node: Node) -> None:
+        sign = node.child_by_field_name("operator") or self.child(node, "implicit", "explicit")
+        self._member(node, sign, "method", sign and marks.OPERATOR + self.text(sign))
+
+    on_conversion_operator_declaration = on_operator_declaration
+
+    def _member(self, node: Node, name: Node | None, kind: str, spelled: str | None = None) -> None:
+        if name is None or name.is_missing:
+            self.visit_children(node)
+            return
+        flags = self._flags(node) | (Flag.CONSTRUCTOR if kind == "constructor" else Flag.DECLARED)
+        if flags & marks.PARTIAL and kind == "method" and not self.child(node, *_BODIES):
+            flags |= Flag.SECONDARY
+        self._function(node, self.define(name, kind, node, flags=flags, spelled=spelled))
+
+    def _function(self, node: Node, index: int) -> None:
+        definition = self.out.definitions[index]
+        outer = self.result
+        with self.inside(index):
+            self._generics(node)
+            self._attributes(node)
+            written = node.child_by_field_name("returns") or node.child_by_field_name("type")
+            self.result = definition.value = self.object_of(written)
+            self._parameters(node.child_by_field_name("parameters"))
+            if interface := self.child(node, "explicit_interface_specifier"):
+                definition.flags |= marks.EXPLICIT
+                definition.bases = tuple([self.type(part) for part in self.parts(interface)[:1]])
+            if "async" in self._words(node):
+                self.result = self.out.wrap(Op.OPERATE, self.result, "await")
+            self.visit(self.child(node, "constructor_initializer"))
+            for part in ("accessors", "body", "value"):
+                self.visit_as(node.child_by_field_name(part), self.result)
+        self.result = outer
+
+    def on_accessor_declaration(self, node: Node) -> None:
+        self._attributes(node)
+        with self.block():
+            if not self.child(node, "get"):
+                self.declare("value", self.result)
+            self.visit_as(node.child_by_field_name("body"), self.result)
+
+    def on_constructor_initializer(self, node: Node) -> None:
+        owner = self.container()
+        created = self._base(owner) if self.child(node, "base") else self.make(Op.DEF, owner)
+        self.invoke(
+            created if owner else UNKNOWN, self.parts(self.child(node, "argument_list")), node
+        )
+
+    def statements(self, nodes: list[Node]) -> None:
+        self._hoist(nodes)
+        super().statements(nodes)
+
+    def _hoist(self, nodes: list[Node]) -> None:
+        """A local function can be called above its declaration."""
+        for node in nodes:
+            if node.type == "local_function_statement" and node.id not in self._hoisted:
+                name = self.last_name(node)
+                flags = Flag.DECLARED | (Flag.LOCAL if self.owner else Flag.PRIVATE)
+                if name.type == "identifier":
+                    self._hoisted[node.id] = index = self.define(
+                        name, "function", node, flags=flags
+                    )
+                    self.scope.bind(self.text(name), self.make(Op.DEF, index))
+
+    def on_local_function_statement(self, node: Node) -> None:
+        self._hoist([node])
+        if node.id in self._hoisted:
+            self._function(node, self._hoisted[node.id])
+
+
+def _names(node: Node) -> list[Node]:
+    found, pending = [], [node]
+    while pending:
+        node = pending.pop()
+        if node.type == "identifier":
+            found.append(node)
+        pending += reversed(node.named_children)
+    return found
+
+
+def extract(source: bytes, language: Language) -> Extracted:
+    return Declarations.extract(source, language)

@@ -1,0 +1,281 @@
+"""The C# linker: generics by their arity, results of calls, and overrides."""
+
+from gitgraph._facts.model import Expression, Flag, Op, Reference, Use
+from gitgraph._languages.csharp import marks
+from gitgraph._languages.csharp.conversions import (
+    WIDER,
+    is_struct,
+    short_name,
+    standard_name,
+    unwrapped,
+)
+from gitgraph._languages.csharp.members import LEAKY, Members, may_hold_ours
+from gitgraph._languages.csharp.namespaces import is_type
+from gitgraph._languages.csharp.prelude import PRELUDE
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    outside,
+    substitute,
+    trimmed,
+)
+
+_NAMED = (Op.NAME, Op.TYPE_NAME, Op.MEMBER, Op.TYPE_MEMBER)
+_SUFFIX = "Attribute"
+
+
+class CSharpLinker(Members):
+    PRELUDE = PRELUDE
+    OVERLOADS = True
+    INHERITS_CONSTRUCTORS = False
+
+    def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
+        key = (file, expression, want)
+        values: Values | None = self.frame.get(key)
+        if values is not None:
+            return values
+        node = file.expressions[expression]
+        operator = node[0]
+        if operator in _NAMED:
+            values = self._named(file, node, want, 0)
+        elif operator == Op.APPLY and file.expressions[node[1]][0] in _NAMED:
+            values = self._generic(file, node, want)
+        elif operator == Op.UNION and file.expressions[node[-1]] == (Op.BUILTIN, "null"):
+            values = instances(self.evaluate(file, node[1], Want.TYPE))
+            values = self.builtin("Nullable", values) if all(map(is_struct, values)) else values
+        elif operator == Op.UNION and want == Want.VALUE and self._are_types(file, node):
+            values = either([self.evaluate(file, part, Want.TYPE) for part in node[1:]])
+        else:
+            return super().denote(file, expression, want)
+        self.frame[key] = values
+        return values
+
+    @staticmethod
+    def _are_types(file: File, union: Expression) -> bool:
+        return any(file.expressions[part][0] == Op.TYPE_NAME for part in union[1:])
+
+    def _named(self, file: File, node: Expression, want: int, count: int) -> Values:
+        if node[0] == Op.NAME or node[0] == Op.TYPE_NAME:
+            want = Want.TYPE if node[0] == Op.TYPE_NAME else want
+            return self.find_name(file.symbols[node[2]], node[1], want, count)
+        if node[0] == Op.TYPE_MEMBER:
+            want, receivers = Want.TYPE, self.evaluate(file, node[1], Want.TYPE)
+        else:
+            receivers = self.evaluate(file, node[1])
+        found = [self.find_member(file, receiver, node[2], want, count) for receiver in receivers]
+        return (found[0] if len(found) == 1 else _merged(found)) or ANYTHING
+
+    def _generic(self, file: File, node: Expression, want: int) -> Values:
+        named, written = file.expressions[node[1]], node[2:]
+        if written and file.expressions[written[0]] == (Op.BUILTIN, marks.ATTRIBUTE):
+            return self._attribute(file, named, len(written) - 1)
+        arguments = tuple([self.instantiate(file, part) for part in written])
+        found = self._named(file, named, want, len(arguments))
+        return tuple([v for generic in found for v in self.applied(generic, arguments)])
+
+    def _attribute(self, file: File, named: Expression, count: int) -> Values:
+        found = self._named(file, named, Want.TYPE, count)
+        if any(value.kind != Is.OUTSIDE for value in found):
+            return found
+        bare = tuple([p.removesuffix(_SUFFIX) if isinstance(p, str) else p for p in named])
+        plain = self._named(file, bare, Want.TYPE, count)
+        return tuple([v for v in plain if v.symbol and self._is_attribute(v.symbol)]) or found
+
+    def _is_attribute(self, symbol: Symbol) -> bool:
+        return any(short_name(base).endswith(_SUFFIX) for base in self.ancestors(symbol))
+
+    def applied(self, generic: Value, arguments: tuple[Values, ...]) -> Values:
+        if generic.kind == Is.OUTSIDE and arguments:
+            name, first = short_name(generic), arguments[0]
+            shapes = {
+                "Func": (arguments[-1], *arguments[:-1]),
+                "Converter": (arguments[-1], first),
+                "Action": (self.builtin("void"), *arguments),
+                "Predicate": (self.builtin("bool"), first),
+                "Comparison": (self.builtin("int"), first, first),
+                "EventHandler": (self.builtin("void"), self.builtin("object"), first),
+            }
+            if name in shapes:
+                return (Value(Is.CALLABLE, None, shapes[name]),)
+            if generic.receiver is None:
+                return (
+                    LEAKY
+                    if any(map(may_hold_ours, (*arguments, *generic.arguments)))
+                    else outside()
+                )
+        return super().applied(generic, arguments)
+
+    def standard(self, name: str, count: int) -> Values:
+        if name == "Action" and not count:
+            return (Value(Is.CALLABLE, None, (self.builtin("void"),)),)
+        return super().standard(name, count)
+
+    def loaded(self, values: Values) -> Values:
+        values = super().loaded(values)
+        return ANYTHING if values == LEAKY else values
+
+    def instantiate(self, file: File, expression: int) -> Values:
+        """Without the namespace, which is written at one place and left out at another."""
+        return tuple([
+            value._replace(name=short_name(value)) if value.kind == Is.FOREIGN else value
+            for value in super().instantiate(file, expression)
+        ])  # fmt: skip
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        if callee.kind == Is.OUTSIDE and callee.name == marks.OPERATOR:
+            return self._computed(arguments)
+        if callee.kind == Is.OUTSIDE:
+            leaks = callee.arguments or any(map(may_hold_ours, arguments))
+            return ANYTHING if leaks else outside()
+        if callee.kind == Is.FUNCTION and callee.symbol:
+            returned = self.value_of(callee.symbol)
+            if not any(
+                value.arguments
+                or value.name
+                or (value.symbol
+                and value.symbol.kind == "type_parameter")
+                for value in returned
+            ):
+                return returned
+            bindings = self.call_bindings(callee, arguments)
+            return trimmed(substitute(returned, bindings, callee.receiver))
+        return super().result(callee, arguments)
+
+    def _computed(self, operands: Arguments) -> Values:
+        """The result of one of the language's own operators."""
+        values = either(operands)
+        names = {standard_name(value) for value in values}
+        if "string" in names:
+            return self.builtin("string")
+        if names <= WIDER.keys():
+            wide = [n for n in sorted(names | {"int"}) if (names | {"int"}) & WIDER[n] <= {n}]
+            return self.builtin(wide[-1]) if wide else outside()
+        enums = tuple([value for value in values if value.symbol and value.symbol.kind == "enum"])
+        if enums or (len(values) == 1 and values[0].symbol):
+            return enums or values
+        return ANYTHING if may_hold_ours(values) else outside()
+
+    def operate(self, value: Value, operation: str) -> Values:
+        if operation == "same":
+            return (value,)
+        if operation == "present":
+            return unwrapped(value, "Nullable")
+        if operation == "query":
+            source, selected = (*value.arguments, ANYTHING, ANYTHING)[:2]
+            is_linq = all(self._viewed(v, "IEnumerable") for v in source)
+            return self.builtin("IEnumerable", selected) if is_linq else ANYTHING
+        if operation == "await":
+            task = self._viewed(value, "Task") or self._viewed(value, "ValueTask")
+            return task or self._through(value, "GetAwaiter", "GetResult")
+        return self._viewed(value, "IEnumerable") or self._through(
+            value, "GetEnumerator", "Current"
+        )
+
+    def _viewed(self, value: Value, generic: str) -> Values:
+        """The type argument with which an object is of a standard generic type."""
+        view = self.viewed_as(value, self.prelude.root.members[generic][0])
+        return view.arguments[0] if view and view.arguments else ()
+
+    def _through(self, value: Value, *names: str) -> Values:
+        values: Values = (value,)
+        if value.kind == Is.OUTSIDE or (value.kind == Is.FOREIGN and not value.arguments):
+            return ANYTHING if value.arguments else outside()
+        for name in names:
+            members = self.loaded(either([self.member(receiver, name) for receiver in values]))
+            values = either(
+                [self.result(m, ()) if m.kind == Is.FUNCTION else (m,) for m in members]
+            )
+        return values
+
+    def item(self, value: Value, position: int) -> Values:
+        """A part of a tuple, of a delegate's signature, or of what is deconstructed."""
+        value = unwrapped(unwrapped(value, "Expression")[0], "Nullable")[0]
+        if value.kind in (Is.TUPLE, Is.CALLABLE) or standard_name(value) == "KeyValuePair":
+            return value.arguments[position] if position < len(value.arguments) else ANYTHING
+        if value.kind != Is.OBJECT or value.symbol is None:
+            return ANYTHING
+        methods = self.lookup(value.symbol, "Deconstruct") or self.constructors(value.symbol)[:1]
+        return either([
+            substitute(types, self.receiver_bindings(method, value))
+            for method in methods
+            for types in self.parameter_types(method)[position : position + 1]
+        ])  # fmt: skip
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        if not is_type(symbol):
+            return [symbol.name]
+        return [symbol.name, symbol.name + _SUFFIX, marks.NEW]
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        """A use of a type is a use of each of its parts."""
+        found = list(values)
+        for value in values:
+            symbol = value.symbol
+            if symbol and value.kind == Is.TYPE:
+                found += [Value(Is.TYPE, part) for part in self.extensions(symbol)]
+            elif symbol and symbol.kind == "constructor":
+                found += [Value(Is.TYPE, part) for part in self.parts(symbol.parent)[1:]]
+        if reference[0] == Use.INVOKE and self._is_chained(file, reference):
+            found = [v for v in found if v.kind != Is.TYPE] or found
+        return tuple(found)
+
+    @staticmethod
+    def _is_chained(file: File, reference: Reference) -> bool:
+        """Whether this is `: this(...)`, which creates no object."""
+        callee = file.expressions[file.expressions[reference[1]][1]]
+        return bool(callee[0] == Op.DEF)
+
+    def primary(self, symbol: Symbol) -> list[Symbol]:
+        owner = self.owner_of(symbol)
+        members = self.own_members(owner, symbol.name) if owner else []
+        return [m for m in members if not m.flags & Flag.SECONDARY and self.takes_alike(m, symbol)]
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        owner = self.owner_of(symbol)
+        if owner is None or symbol.kind not in ("method", "property", "field"):
+            return []
+        if symbol.flags & Flag.SECONDARY:
+            return []
+        return [("overrides", symbol, b) for b in self.overridden(symbol, self.ancestors(owner))]
+
+    def overridden(self, method: Symbol, ancestors: Values) -> list[Symbol]:
+        """A class's member needs `override`; an interface's is implemented by any public one."""
+        if method.flags & marks.EXPLICIT:
+            written = [self.evaluate(method.file, b, Want.TYPE) for b in method.definition.bases]
+            ancestors = either(written)
+        elif method.flags & Flag.PRIVATE or method.parent.kind == "interface":
+            return []
+        found, has_base = [], not method.flags & marks.OVERRIDE
+        for owner in [ancestor.symbol for ancestor in ancestors if ancestor.symbol]:
+            if owner.kind == "interface" or not has_base:
+                members = [
+                    member
+                    for member in self.own_members(owner, method.name)
+                    if not member.flags & marks.EXPLICIT and self.overrides(method, member)
+                ]
+                if owner.kind == "interface" and not method.flags & marks.EXPLICIT:
+                    members = [m for m in members if not self._is_taken(method, m)]
+                has_base = has_base or (bool(members) and owner.kind != "interface")
+                found += members
+        return found
+
+    def _is_taken(self, method: Symbol, contract: Symbol) -> bool:
+        """Whether an explicit implementation beside `method` serves this interface member."""
+        owner = self.owner_of(method)
+        return any(
+            other.flags & marks.EXPLICIT and contract in self.overridden(other, ())
+            and self.takes_alike(method, other)
+            for other in (self.own_members(owner, method.name) if owner else ())
+        )  # fmt: skip
+
+
+def _merged(groups: list[Values]) -> Values:
+    """As `either`, but with no limit: every overload has to be weighed."""
+    return tuple(dict.fromkeys([value for group in groups for value in group]))

@@ -1,0 +1,343 @@
+"""What names and member accesses denote.
+
+A name that is no project symbol may still be a namespace with project types in it. So it is an
+OUTSIDE value whose receiver is the namespace that it was written in. An OUTSIDE value with
+arguments is an outside member that may hold a project's object.
+"""
+
+from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS, Flag
+from gitgraph._languages.csharp import marks
+from gitgraph._languages.csharp.conversions import (
+    is_variable,
+    looks_like_interface,
+    short_name,
+    standard_name,
+    unwrapped,
+)
+from gitgraph._languages.csharp.namespaces import (
+    arity,
+    block_around,
+    dotted,
+    is_type,
+    outward,
+    path_of,
+)
+from gitgraph._languages.csharp.overloads import Overloads
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    SUPER,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    outside,
+    types,
+)
+
+#: An outside member whose value may be anything.
+LEAKY: Values = (Value(Is.OUTSIDE, None, (ANYTHING,)),)
+_KEYWORDS = {
+    "Object": "object", "String": "string", "Boolean": "bool", "Char": "char", "Byte": "byte",
+    "SByte": "sbyte", "Int16": "short", "UInt16": "ushort", "Int32": "int", "UInt32": "uint",
+    "Int64": "long", "UInt64": "ulong", "Single": "float", "Double": "double", "Decimal": "decimal",
+}  # fmt: skip
+#: Members that the compiler gives to records and enums.
+_GENERATED = ("Deconstruct", "HasFlag", "CompareTo", "MemberwiseClone", "GetTypeCode")
+
+
+def may_hold_ours(values: Values) -> bool:
+    """Whether outside code that is given these could hand back an object of a project type."""
+    return any(
+        value.kind == Is.UNKNOWN
+        or (value.symbol is not None and bool(value.symbol.file.number))
+        or any(map(may_hold_ours, value.arguments))
+        for value in values
+    )
+
+
+class Members(Overloads):
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        return self.find_name(scope, name, want, 0)
+
+    def find_name(self, scope: Symbol, name: str, want: int, count: int) -> Values:
+        """A simple name with `count` type arguments."""
+        block = block_around(scope)
+        owners = []
+        while scope is not block:
+            if scope.kind in TYPE_KINDS:
+                receiver = self.this(scope)[0]
+                if found := self._own(scope.file, receiver, name, want, count):
+                    if found[0].symbol and found[0].symbol.flags & Flag.STATIC:
+                        found = self._as_static(found, receiver)
+                    return found + self._unseen(receiver, name, found)
+                owners.append(receiver)
+            scope = scope.parent
+        if want != Want.TYPE and (found := self._imported(block, name, want, count)):
+            if want == Want.CALLEE:
+                return found
+            return self.outer_name(block, name, count) or found
+        found = self.outer_name(block, name, count) or self._imported(block, name, Want.TYPE, count)
+        if found or (found := self.standard(name, count)):
+            return found
+        if want == Want.CALLEE and name in self._object.members:
+            return self.meaning(self._object.members[name], want, owners[0] if owners else None)
+        leaks = want != Want.TYPE and any(map(self._inherits_leak, owners))
+        context = Value(Is.MODULE, name=path_of(block))
+        return (Value(Is.OUTSIDE, None, (ANYTHING,) if leaks else (), context, name),)
+
+    @staticmethod
+    def _as_static(found: Values, receiver: Value) -> Values:
+        """So that an extension method called by its bare name takes no receiver."""
+        if all(value.symbol and value.symbol.flags & Flag.STATIC for value in found):
+            owner = receiver._replace(kind=Is.TYPE, name="")
+            return tuple([v._replace(receiver=owner) if v.receiver else v for v in found])
+        return found
+
+    @property
+    def _object(self) -> Symbol:
+        return self.prelude.root.members["object"][0]
+
+    def _inherits_leak(self, receiver: Value) -> bool:
+        return any(
+            base.kind == Is.UNKNOWN
+            or (
+                not (base.symbol and base.symbol.file.number)
+                and not looks_like_interface(short_name(base))
+                and any(map(may_hold_ours, base.arguments))
+            )
+            for base in self.supertypes(receiver)
+        )
+
+    def _imported(self, block: Symbol, name: str, want: int, count: int) -> Values:
+        """What `using static` brings in. Its methods are overloads of each other."""
+        while True:
+            owners = [owner for owner in self.static_usings(block) if owner.kind == Is.TYPE]
+            found = either([self._own(block.file, owner, name, want, count) for owner in owners])
+            if found or not block.index:
+                return tuple([v._replace(receiver=None) for v in found] if owners[1:] else found)
+            block = block_around(block.parent)
+
+    def standard(self, name: str, count: int) -> Values:
+        for symbol in self.prelude.root.members.get(_KEYWORDS.get(name, name), ()):
+            if arity(symbol) == count:
+                return (Value(Is.TYPE, symbol),)
+        return NOTHING
+
+    def _own(self, file: File, receiver: Value, name: str, want: int, count: int) -> Values:
+        """The members that a type declares or inherits, and that can be meant here."""
+        if receiver.symbol is None:
+            return NOTHING
+        if want == Want.TYPE and not self.types_named(name):
+            return NOTHING
+        if want == Want.TYPE:
+            members = self._nested_types(receiver.symbol, name)
+        else:
+            members = self.lookup(receiver.symbol, name, inherited=receiver.name == SUPER)
+        if not members:
+            return NOTHING
+        members = [
+            member
+            for member in members
+            if (arity(member) == count or (not count and member.kind in FUNCTION_KINDS))
+            and self.is_accessible(file, member)
+        ]
+        return self.meaning(members, want, receiver)
+
+    def _nested_types(self, owner: Symbol, name: str) -> list[Symbol]:
+        found = [member for member in self.own_members(owner, name) if is_type(member)]
+        if not found and any(
+            is_type(s.parent) for group in self.types_named(name).values() for s in group
+        ):
+            for base in self.ancestors(owner):
+                if base.symbol and not found:
+                    found = [m for m in self.own_members(base.symbol, name) if is_type(m)]
+        return found
+
+    def lookup(self, symbol: Symbol, name: str, *, inherited: bool = False) -> list[Symbol]:
+        def compute() -> list[Symbol]:
+            found: list[Symbol] = []
+            line = [] if inherited else [symbol]
+            line += [base.symbol for base in self.ancestors(symbol) if base.symbol]
+            is_class = symbol.kind in ("class", "struct") and symbol.file.number
+            for owner in line:
+                if is_class and owner.kind == "interface":
+                    continue  # a class does not inherit the members of its interfaces
+                members = [
+                    member
+                    for member in self.own_members(owner, name)
+                    if member.kind != "constructor" and not member.flags & marks.EXPLICIT
+                ]
+                members = [m for m in members if not m.flags & Flag.SECONDARY] or members
+                found += [m for m in members if not self.is_hidden(m, found)]
+            return found
+
+        return self.remember((symbol, name, inherited), compute, [])
+
+    def is_hidden(self, member: Symbol, nearer: list[Symbol]) -> bool:
+        if member.kind not in FUNCTION_KINDS:
+            return any(arity(other) == arity(member) for other in nearer)
+        return any(self.overrides(other, member) for other in nearer)
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        if method.kind not in FUNCTION_KINDS or inherited.kind not in FUNCTION_KINDS:
+            return method.kind in _HELD and inherited.kind in _HELD
+        owner = self.owner_of(method)
+        outer = self.receiver_bindings(inherited, self.this(owner)[0]) if owner else {}
+        base = self.owner_of(inherited)
+        if owner and base and arity(base):
+            # An interface can be implemented once for each set of type arguments.
+            views = [self.bindings(v) for v in self.bases(owner) if v.symbol is base]
+            if len(views) > 1:
+                return any(self.takes_alike(method, inherited, view) for view in views)
+            outer = outer or dict.fromkeys(self.parameters_of(base), ANYTHING)
+        return self.takes_alike(method, inherited, outer)
+
+    def _unseen(self, receiver: Value, name: str, found: Values) -> Values:
+        """Overloads that outside bases may add to the methods that were found."""
+        if found[0].kind != Is.FUNCTION:
+            return NOTHING
+        is_open = name in self._object.members or self._has_outside_base(receiver)
+        return self._outside(receiver) if is_open else NOTHING
+
+    def _has_outside_base(self, receiver: Value) -> bool:
+        symbol = receiver.symbol
+        if symbol is None or not symbol.file.number:
+            return True
+        is_class = symbol.kind in ("class", "struct")
+        return any(
+            not (base.symbol and base.symbol.file.number)
+            and not (is_class and looks_like_interface(short_name(base)))
+            for base in self.ancestors(symbol)
+        )
+
+    def _outside(self, receiver: Value) -> Values:
+        if receiver.symbol and receiver.symbol.file.number:
+            bases = self.supertypes(receiver)
+            foreign = [base for base in bases if not (base.symbol and base.symbol.file.number)]
+        else:
+            foreign = [receiver]
+        leaks = any(may_hold_ours(part) for value in foreign for part in value.arguments)
+        return LEAKY if leaks else outside()
+
+    def find_member(self, file: File, receiver: Value, name: str, want: int, count: int) -> Values:
+        if receiver.kind == Is.UNKNOWN or receiver.name == marks.UNPARSED:
+            return ANYTHING
+        if name == marks.NEW:
+            return self._created(receiver)
+        if name.startswith(marks.OPERATOR):
+            return self._operator(file, receiver, name)
+        if receiver.kind == Is.OUTSIDE and receiver.receiver:
+            return self._qualified(file, receiver, name, want, count)
+        found = self._declared(file, receiver, name, want, count)
+        if (
+            found
+            and found[0].kind != Is.FUNCTION
+            and (want != Want.CALLEE or found[0].kind == Is.TYPE)
+        ):
+            return found
+        methods = []
+        if receiver.kind != Is.TYPE and want != Want.TYPE and receiver.name != SUPER:
+            methods = [m for m in self.extension_methods(file, name) if count in (0, arity(m))]
+        extensions = tuple([Value(Is.FUNCTION, method, (), receiver) for method in methods])
+        if want != Want.CALLEE and extensions:
+            if found:
+                return found
+            # Read without a call, it is as likely a property of an outside type.
+            return ANYTHING if self._has_outside_base(receiver) else extensions
+        if found and found[0].kind == Is.FUNCTION:
+            return found + extensions + self._unseen(receiver, name, found)
+        if found:
+            is_called = any(v.kind not in (Is.OBJECT, Is.TUPLE) for v in self.loaded(found))
+            return found if is_called or not extensions else extensions + self._outside(receiver)
+        missing = self.missing_member(receiver, name, want)
+        if extensions and missing == ANYTHING:
+            return extensions + outside()
+        if not extensions and standard_name(receiver) == "Nullable":
+            inner = unwrapped(receiver, "Nullable")
+            return either([self.find_member(file, v, name, want, count) for v in inner])
+        return extensions + missing
+
+    def _declared(self, file: File, receiver: Value, name: str, want: int, count: int) -> Values:
+        if receiver.kind == Is.CALLABLE:
+            return (receiver,) if name == "Invoke" else NOTHING
+        if receiver.kind == Is.TUPLE:
+            for position, item in enumerate(receiver.arguments, 1):
+                if item and item[0].kind == Is.KEYWORD and item[0].name == name:
+                    return _held(item[0].arguments[0])
+                if name == f"Item{position}":
+                    return _held(item)
+            return NOTHING
+        if receiver.kind not in (Is.OBJECT, Is.TYPE):
+            return NOTHING
+        return self._own(file, receiver, name, want, count)
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        if name in self._object.members:
+            return self.meaning(self._object.members[name], want, receiver) + outside()
+        symbol = receiver.symbol
+        if symbol is None or self._has_outside_base(receiver) or name in _GENERATED:
+            if symbol and any(base.kind == Is.UNKNOWN for base in self.ancestors(symbol)):
+                return ANYTHING
+            return self._outside(receiver)
+        if (
+            want == Want.CALLEE
+            and not is_variable(receiver)
+            and not self._is_named_below(symbol, name)
+        ):
+            return LEAKY  # an extension method from outside
+        return ANYTHING
+
+    def _is_named_below(self, owner: Symbol, name: str) -> bool:
+        """Whether a member may have been missed: hidden, private, or lost to a syntax error."""
+        line = [owner, *[base.symbol for base in self.ancestors(owner) if base.symbol]]
+        return bool(owner.flags & marks.PARTIAL) or any(self.own_members(s, name) for s in line)
+
+    def _qualified(self, file: File, owner: Value, name: str, want: int, count: int) -> Values:
+        assert owner.receiver is not None
+        for around in outward(owner.receiver.name):
+            if found := self.type_in(file, [dotted(around, owner.name)], name, count):
+                return found
+        if owner.name.startswith("System") and (found := self.standard(name, count)):
+            return found
+        if want == Want.CALLEE:
+            # It may be an inherited property, on which an extension method is called.
+            if owner.arguments or (
+                name not in self._object.members and self.extension_methods(file, name)
+            ):
+                return self._on_outside(file, owner, name, count)
+            return outside()
+        further = owner._replace(name=dotted(owner.name, name)[-200:], arguments=())
+        return (further, *ANYTHING) if owner.arguments and want != Want.TYPE else (further,)
+
+    def _on_outside(self, file: File, owner: Value, name: str, count: int) -> Values:
+        if owner.arguments:
+            return ANYTHING
+        if "." not in owner.name and not any(map(self._has_outside_class, file.symbols)):
+            return outside()  # a bare name that nothing inherits is a type's
+        return self.find_member(file, outside()[0], name, Want.CALLEE, count)
+
+    def _has_outside_class(self, symbol: Symbol) -> bool:
+        return symbol.kind == "class" and self._has_outside_base(self.this(symbol)[0])
+
+    def _created(self, value: Value) -> Values:
+        if value.name == SUPER and value.symbol:
+            bases = [b for b in self.bases(value.symbol) if b.symbol and b.symbol.kind == "class"]
+            return types(tuple(bases[:1])) or outside()
+        value = unwrapped(value, "Nullable")[0]
+        return types((value._replace(name=""),)) if value.kind == Is.OBJECT else outside()
+
+    def _operator(self, file: File, operand: Value, name: str) -> Values:
+        operand = unwrapped(operand, "Nullable")[0]
+        found = self._declared(file, operand, name, Want.CALLEE, 0)
+        return (*found, Value(Is.OUTSIDE, name=marks.OPERATOR))
+
+
+_HELD = ("property", "field")
+
+
+def _held(values: Values) -> Values:
+    """The item of a tuple is no symbol, and an unknown one is no reason for a guess."""
+    return tuple([LEAKY[0] if value.kind == Is.UNKNOWN else value for value in values]) or LEAKY

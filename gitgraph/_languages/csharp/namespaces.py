@@ -1,0 +1,276 @@
+"""Namespaces, usings, projects and the parts of partial types."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from gitgraph._facts.model import TYPE_KINDS, Flag, Op, Takes
+from gitgraph._languages.csharp import marks
+from gitgraph._link.linker import Linker
+from gitgraph._link.project import File, Symbol, enclosing_folders
+from gitgraph._link.values import Is, Value, Values, Want
+
+_DECLARED_TYPES = (TYPE_KINDS - {"type_parameter"}) | {"type"}
+#: Stands for any number of type arguments.
+ANY_ARITY = -1
+
+
+def is_type(symbol: Symbol) -> bool:
+    return symbol.kind in _DECLARED_TYPES
+
+
+def arity(symbol: Symbol) -> int:
+    return len(symbol.definition.generics)
+
+
+def path_of(scope: Symbol) -> str:
+    """The dotted name of a namespace or type."""
+    names = []
+    while scope.index:
+        names.append(scope.name)
+        scope = scope.parent
+    return ".".join(reversed(names))
+
+
+def outward(namespace: str) -> list[str]:
+    """`A.B`, `A`, and the global namespace."""
+    chain = [namespace]
+    while namespace:
+        namespace = namespace.rpartition(".")[0]
+        chain.append(namespace)
+    return chain
+
+
+def dotted(first: str, second: str) -> str:
+    return f"{first}.{second}" if first and second else first or second
+
+
+def block_around(scope: Symbol) -> Symbol:
+    while scope.index and scope.kind != "namespace":
+        scope = scope.parent
+    return scope
+
+
+class Namespaces(Linker):
+    @cached_property
+    def _manifests(self) -> dict[str, list[str]]:
+        """The project files of each folder that has any."""
+        found: dict[str, list[str]] = {}
+        for path in sorted([path for path in self.project.paths if path.endswith(".csproj")]):
+            found.setdefault(path.rpartition("/")[0], []).append(path)
+        return found
+
+    @cached_property
+    def _homes(self) -> dict[str, str | None]:
+        return {}
+
+    def home(self, file: File) -> str | None:
+        """The folder of the project that a file is in."""
+        if file.folder not in self._homes:
+            folders = (f for f in enclosing_folders(file.folder) if f in self._manifests)
+            self._homes[file.folder] = next(folders, None)
+        return self._homes[file.folder]
+
+    def _referenced(self, home: str | None) -> frozenset[str | None]:
+        def compute() -> frozenset[str | None]:
+            folders = [] if home is None else [home]
+            seen: set[str | None] = {None, home}
+            for folder in folders:
+                for manifest in self._manifests.get(folder, ()):
+                    for (name,) in self.project.file(manifest).entries("reference"):
+                        fresh = {p.rpartition("/")[0] for p in self.project.with_name(name)} - seen
+                        seen |= fresh
+                        folders += sorted([f for f in fresh if f is not None])
+            return frozenset(seen)
+
+        return self.remember(("referenced", home), compute, frozenset())
+
+    def nearest(self, file: File, symbols: list[Symbol]) -> list[Symbol]:
+        """Of definitions with one full name, those that a file is most surely compiled with."""
+        symbols = [s for s in symbols if s.file is file or not self._is_file_only(s)]
+        if len(symbols) < 2:
+            return symbols
+        home = self.home(file)
+        return (
+            [s for s in symbols if s.file is file]
+            or [s for s in symbols if self.home(s.file) == home]
+            or [s for s in symbols if self.home(s.file) in self._referenced(home)]
+            or symbols
+        )
+
+    @staticmethod
+    def _is_file_only(symbol: Symbol) -> bool:
+        return bool(symbol.flags & marks.FILE_ONLY)
+
+    def types_named(self, name: str) -> dict[str, list[Symbol]]:
+        """By the dotted name of the namespace or type around them."""
+
+        def compute() -> dict[str, list[Symbol]]:
+            found: dict[str, list[Symbol]] = {}
+            for symbol in self.project.named(name):
+                if is_type(symbol):
+                    found.setdefault(path_of(symbol.parent), []).append(symbol)
+            return found
+
+        return self.remember(("types", name), compute, {})
+
+    def parts(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        """All declarations of one type: partial ones, or those in the branches of an `#if`.
+        The first stands for the type."""
+        if not is_type(symbol):
+            return (symbol,)
+        if symbol.flags & (marks.PARTIAL | marks.FILE_ONLY) != marks.PARTIAL:
+            namesakes = self.project.declared(symbol.parent, symbol.name) or [symbol]
+            if len(namesakes) == 1:
+                return (symbol,)
+            return tuple([s for s in namesakes if is_type(s) and arity(s) == arity(symbol)])
+
+        def compute() -> tuple[Symbol, ...]:
+            return tuple([
+                other
+                for other in self.types_named(symbol.name).get(path_of(symbol.parent), ())
+                if other.flags & (marks.PARTIAL | marks.FILE_ONLY) == marks.PARTIAL
+                and (arity(other), arity(other.parent)) == (arity(symbol), arity(symbol.parent))
+                and self.home(other.file) == self.home(symbol.file)
+            ]) or (symbol,)  # fmt: skip
+
+        return self.remember(("parts", symbol), compute, (symbol,))
+
+    def whole(self, symbol: Symbol) -> Symbol:
+        """The one symbol for all declarations of a type or of its type parameter."""
+        if symbol.kind != "type_parameter":
+            return self.parts(symbol)[0]
+        first = self.parts(symbol.parent)[0]
+        if first is symbol.parent:
+            return symbol
+        namesakes = self.project.declared(first, symbol.name)
+        return next((other for other in namesakes if other.kind == symbol.kind), symbol)
+
+    def extensions(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        parts = self.parts(symbol)
+        return tuple([part for part in parts if part is not symbol]) if len(parts) > 1 else ()
+
+    def meaning(self, symbols: list[Symbol], want: int, receiver: Value | None = None) -> Values:
+        return super().meaning(list(dict.fromkeys(map(self.whole, symbols))), want, receiver)
+
+    def this(self, symbol: Symbol) -> Values:
+        return super().this(self.whole(symbol))
+
+    def owner_of(self, member: Symbol) -> Symbol | None:
+        owner = super().owner_of(member)
+        return owner and self.whole(owner)
+
+    def usings(self, block: Symbol, name: str) -> list[Symbol]:
+        """The imports called `name` of a namespace block, or of a file and its project."""
+        own = [s for s in self.project.declared(block, name) if s.kind == "import"]
+        return own if block.index else own + self._global_usings(block.file).get(name, [])
+
+    def _global_usings(self, file: File) -> dict[str, list[Symbol]]:
+        home = self.home(file)
+
+        def compute() -> dict[str, list[Symbol]]:
+            found: dict[str, list[Symbol]] = {}
+            for other in self.project.tagged(marks.GLOBAL_USINGS):
+                if home is None or self.home(other) in (home, None) or (
+                    other.path.endswith((".props", ".targets"))
+                    and other.folder in enclosing_folders(home)
+                ):  # fmt: skip
+                    for symbol in other.symbols:
+                        if symbol.flags & marks.GLOBAL:
+                            found.setdefault(symbol.name, []).append(symbol)
+            return found
+
+        return self.remember(("global usings", home), compute, {})
+
+    def opened(self, block: Symbol) -> frozenset[str]:
+        """The namespaces that a block's usings may mean: each is relative to the block."""
+
+        def compute() -> frozenset[str]:
+            usings = self.usings(block, marks.NAMESPACE_USING)
+            nodes = [using.file.expressions[using.definition.value] for using in usings]
+            paths = [node[1] for node in nodes if node[0] == Op.MODULE]
+            return frozenset([dotted(o, p) for o in outward(path_of(block)) for p in paths])
+
+        return self.remember(("opened", block), compute, frozenset())
+
+    def static_usings(self, block: Symbol) -> Values:
+        usings = self.usings(block, marks.STATIC_USING)
+        return tuple([value for using in usings for value in self.aliased(using, Want.TYPE)])
+
+    def type_in(self, file: File, namespaces: Iterable[str], name: str, count: int) -> Values:
+        """The type with `count` type parameters in any of the namespaces."""
+        listed = self.types_named(name)
+        found = [
+            symbol
+            for namespace in namespaces
+            for symbol in listed.get(namespace, ())
+            if count in (arity(symbol), ANY_ARITY) and not is_type(symbol.parent)
+        ]
+        return self.meaning(self.nearest(file, found), Want.TYPE) if found else ()
+
+    def outer_name(self, block: Symbol, name: str, count: int) -> Values:
+        """A type or alias, looking outward from a namespace block through the usings."""
+
+        def compute() -> Values:
+            scope, listed = block, self.types_named(name)
+            while True:
+                own, *between = outward(path_of(scope))
+                if found := self.type_in(block.file, [own], name, count):
+                    return found
+                if not count and (aliases := self.usings(scope, name)):
+                    return self.meaning(self.nearest(block.file, aliases), Want.TYPE)
+                opened = [namespace for namespace in listed if namespace in self.opened(scope)]
+                found = self.type_in(block.file, opened, name, count)
+                around = path_of(scope.parent)
+                for namespace in between:
+                    if len(namespace) > len(around):
+                        found = found or self.type_in(block.file, [namespace], name, count)
+                if found or not scope.index:
+                    return found
+                scope = block_around(scope.parent)
+
+        return self.remember(("outer", block, name, count), compute, ())
+
+    def extension_methods(self, file: File, name: str) -> list[Symbol]:
+        """Those that any block of a file can see."""
+
+        def everywhere() -> list[Symbol]:
+            return [symbol for symbol in self.project.named(name) if is_extension(symbol)]
+
+        def in_sight() -> frozenset[str]:
+            found: set[str] = set()
+            for block in file.symbols:
+                if block.kind == "namespace" or not block.index:
+                    found.update(outward(path_of(block)), self.opened(block))
+                    found.update([path_of(v.symbol) for v in self.static_usings(block) if v.symbol])
+            return frozenset(found)
+
+        methods = self.remember(("extension methods", name), everywhere, [])
+        if not methods:
+            return methods
+        visible = self.remember(("in sight", file), in_sight, frozenset())
+        classes: dict[str, list[Symbol]] = {}
+        for method in methods:
+            if path_of(method.parent.parent) in visible or path_of(method.parent) in visible:
+                classes.setdefault(path_of(method.parent), []).append(method)
+        home = self.home(file)
+        return [
+            method
+            for group in classes.values()
+            for method in [m for m in group if self.home(m.file) in self._referenced(home)] or group
+            if self.is_accessible(file, method)
+        ]
+
+    def is_accessible(self, file: File, member: Symbol) -> bool:
+        owner = member.parent
+        if member.file is file or not member.flags & Flag.PRIVATE:
+            return True
+        return any(part.file is file for part in self.parts(owner))
+
+    def module(self, file: File, path: str) -> Values:
+        """Where the names of a using are looked up from."""
+        return (Value(Is.OUTSIDE, None, (), Value(Is.MODULE, name=path)),)
+
+
+def is_extension(symbol: Symbol) -> bool:
+    parameters = symbol.definition.parameters
+    return symbol.kind == "method" and bool(parameters and parameters[0][2] & Takes.RECEIVER)
