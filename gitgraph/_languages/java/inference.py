@@ -100,6 +100,18 @@ class Inference(Overloads):
             )
         return trimmed(values)
 
+    def construct(self, created: Value, arguments: Arguments) -> Values:
+        """The prelude has no constructors: a collection of the JDK copies one of its own kind."""
+        if not jdk_name(created) or created.arguments:
+            return super().construct(created, arguments)
+        made = instances((created,))[0]
+        for kind in ("Map", "Iterable"):
+            family = self.prelude.root.members[kind][0]
+            for given in either(arguments) if self.viewed_as(made, family) else ():
+                if view := self.viewed_as(given, family):
+                    return (made._replace(arguments=view.arguments),)
+        return (made,)
+
     def callback_parameter(
         self, callees: Values, arguments: Arguments, position: int, index: int
     ) -> Values:
@@ -155,11 +167,11 @@ class Inference(Overloads):
         return super()._compose(file, node, want)
 
     def _given_by(self, method: Value, arguments: Arguments) -> Values:
-        if method.kind == Is.FUNCTION and method.symbol and arguments and method.receiver:
-            if self.arities(method, len(arguments))[:1] == [len(arguments) - 1]:
-                view = arguments[0][0] if arguments[0] else method.receiver
-                receiver = view if view.symbol else instances((method.receiver,))[0]
-                return self.result(method._replace(receiver=receiver), arguments[1:])
+        owner = method.receiver if method.kind == Is.FUNCTION else None
+        if owner and self.arities(method, len(arguments))[:1] == [len(arguments) - 1]:
+            view = arguments[0][0] if arguments[0] else owner
+            receiver = view if view.symbol else instances((owner,))[0]
+            return self.result(method._replace(receiver=receiver), arguments[1:])
         return self.result(method, arguments)
 
     def referred(self, file: File, member: Expression) -> tuple[Values, Arguments]:

@@ -9,7 +9,10 @@ from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
 
 #: Their types are known to the prelude by simple name. `java.awt.List` is another list.
-_JDK_PACKAGES = ("java.lang", "java.util", "java.io", "java.nio", "java.math", "java.time")
+_JDK_PACKAGES = (
+    "java.lang", "java.util", "java.io", "java.nio", "java.math", "java.time", "java.net",
+    "com.google.common.collect",
+)  # fmt: skip
 
 
 def _package(file: File) -> str:
@@ -69,7 +72,8 @@ class JavaLinker(Inference):
                     groups.setdefault(_package(symbol.file), []).append(symbol)
             return groups
 
-        twins = self.remember(("types", name), by_package, {}).get(package, [])
+        groups: dict[str, list[Symbol]] = self.remember(("types", name), by_package, {})
+        twins = groups.get(package, [])
         if len(twins) > 1:
             twins = _nearest(twins, file)
         return ANYTHING if len(twins) > 1 else self.meaning(twins, Want.TYPE)

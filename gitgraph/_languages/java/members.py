@@ -38,6 +38,15 @@ def _rank(ancestor: Value) -> tuple[bool, bool]:
     return not ancestor.symbol.file.number, ancestor.symbol.kind == "interface"
 
 
+def _is_sketch_of(method: Symbol, nearer: list[Symbol]) -> bool:
+    """Whether the prelude gives a method only roughly, and a project's method may be that one."""
+    parameters = method.definition.parameters
+    if method.file.number or all(value and not takes for _, value, takes in parameters):
+        return False
+    required = sum([not takes for _, _, takes in parameters])
+    return any(m.file.number and len(m.definition.parameters) >= required for m in nearer)
+
+
 class Members(Subtyping):
     def declared(self, owner: Symbol, name: str, want: int) -> list[Symbol]:
         found = self.project.declared(owner, name)
@@ -67,6 +76,7 @@ class Members(Subtyping):
                 if more and found:
                     taken = {shape for method in found for shape in self._shapes(method, owner)}
                     more = [m for m in more if taken.isdisjoint(self._shapes(m, owner))]
+                    more = [m for m in more if not _is_sketch_of(m, found)]
                 found = found + more
             return found
 

@@ -1,4 +1,4 @@
-"""The parts of the JDK that carry a project's types along, or whose results choose overloads.
+"""The parts of the JDK and Guava that carry a project's types along, or that choose overloads.
 
 A type here lists all of its supertypes that a parameter is likely to have, since a type that is
 not listed counts as no supertype.
@@ -51,6 +51,7 @@ type Comparable<T>
   compareTo(T) -> int
 type Iterable<T>
   iterator() -> Iterator<T>
+  spliterator() -> Spliterator<T>
   forEach(Consumer<T>) -> void
 type AutoCloseable
   close() -> void
@@ -124,6 +125,8 @@ type System
   currentTimeMillis/nanoTime() -> long
   getProperty/lineSeparator(_...) -> String
   getenv(_) -> String
+  out/err: PrintStream
+  in: InputStream
   identityHashCode(_) -> int
 type Enum<E>: Comparable<E>, Serializable
   name() -> String
@@ -141,6 +144,9 @@ type Class<T>: Type, AnnotatedElement, GenericDeclaration, Serializable
   getMethod/getDeclaredMethod(_...) -> Method
   getField/getDeclaredField(_) -> Field
   getGenericSuperclass() -> Type
+  getPackage() -> Package
+  getTypeParameters() -> array<TypeVariable<_>>
+  getGenericInterfaces() -> array<Type>
   getClassLoader() -> ClassLoader
   getModifiers() -> int
 type Throwable: Serializable
@@ -150,6 +156,8 @@ type Exception/Error: Throwable
 type RuntimeException/InterruptedException/ClassNotFoundException: Exception
 type IllegalArgumentException/IllegalStateException/NullPointerException: RuntimeException
 type UnsupportedOperationException/ClassCastException/IndexOutOfBoundsException: RuntimeException
+type Package: AnnotatedElement
+  getName() -> String
 type Thread: Runnable
   currentThread() -> Thread
   start/interrupt/join/sleep(_...) -> void
@@ -173,6 +181,17 @@ _LIBRARY = """
 type UnaryOperator<T>: Function<T, T>
 type BinaryOperator<T>: BiFunction<T, T, T>
 type Type
+  getTypeName() -> String
+type ParameterizedType: Type
+  getRawType/getOwnerType() -> Type
+  getActualTypeArguments() -> array<Type>
+type GenericArrayType: Type
+  getGenericComponentType() -> Type
+type WildcardType: Type
+  getUpperBounds/getLowerBounds() -> array<Type>
+type TypeVariable<D>: Type, AnnotatedElement
+  getBounds() -> array<Type>
+  getName() -> String
 type GenericDeclaration: AnnotatedElement
 type AnnotatedElement
   getAnnotation/getDeclaredAnnotation<A>(Class<A>) -> A
@@ -254,7 +273,8 @@ type LinkedHashSet<E>: HashSet<E>
 type TreeSet<E>: AbstractSet<E>, NavigableSet<E>, Serializable
 type Entry<K, V>
   getKey() -> K
-  getValue/setValue(V?) -> V
+  getValue() -> V
+  setValue(V) -> V
 type Map<K, V>
   get/remove(Object) -> V
   put/putIfAbsent/getOrDefault/replace(K, V) -> V
@@ -393,7 +413,7 @@ type Matcher: MatchResult
   start/end(_?) -> int
 type Charset: Comparable<Charset>
   forName/defaultCharset(_?) -> Charset
-  name() -> String
+  name/displayName() -> String
 type StandardCharsets
   UTF_8/UTF_16/UTF_16BE/UTF_16LE/US_ASCII/ISO_8859_1: Charset
 type File: Comparable<File>, Serializable
@@ -451,7 +471,56 @@ type StringReader/InputStreamReader: Reader
 type BufferedReader: Reader
   readLine() -> String
 type StringWriter/OutputStreamWriter/BufferedWriter/PrintWriter: Writer
-type IOException: Exception
+type IOException/ExecutionException/TimeoutException: Exception
+type UncheckedIOException/CompletionException/NoSuchElementException: RuntimeException
+type AtomicBoolean: Serializable
+  get/getAndSet(_?) -> boolean
+type UUID: Comparable<UUID>, Serializable
+  randomUUID/fromString(_?) -> UUID
+type Instant: Comparable<Instant>, Temporal, TemporalAccessor, TemporalAdjuster, Serializable
+  now/parse/ofEpochMilli/ofEpochSecond/plus/minus/plusMillis/plusSeconds(_...) -> Instant
+  toEpochMilli/getEpochSecond() -> long
+type URI: Comparable<URI>, Serializable
+  create/resolve/normalize(_?) -> URI
+  toURL() -> URL
+  getPath/getHost/getScheme/getQuery/toASCIIString() -> String
+type URL: Serializable
+  toURI() -> URI
+  openStream() -> InputStream
+  getPath/getHost/getFile/getProtocol/getQuery/toExternalForm() -> String
+type ByteBuffer: Buffer, Comparable<ByteBuffer>
+  wrap/allocate/allocateDirect/slice/duplicate(_...) -> ByteBuffer
+  array() -> array<byte>
+  remaining/capacity() -> int
+type Properties: Hashtable<Object, Object>
+  getProperty(_, _?) -> String
+type ServiceLoader<S>: Iterable<S>
+  static load<T>(Class<T>, _?) -> ServiceLoader<T>
+type StreamSupport
+  stream<T>(Spliterator<T>, _) -> Stream<T>
+type Spliterator<T>
+type ImmutableCollection<E>: AbstractCollection<E>, Serializable
+  asList() -> ImmutableList<E>
+type ImmutableList<E>: ImmutableCollection<E>, List<E>, RandomAccess
+  static of<T>(T...) -> ImmutableList<T>
+  static copyOf<T>(Iterable<T>) -> ImmutableList<T>
+  static copyOf<T>(Collection<T>) -> ImmutableList<T>
+  static toImmutableList() -> Collector<_, _, ImmutableList<collected>>
+type ImmutableSet<E>: ImmutableCollection<E>, Set<E>
+  static of<T>(T...) -> ImmutableSet<T>
+  static copyOf<T>(Iterable<T>) -> ImmutableSet<T>
+  static copyOf<T>(Collection<T>) -> ImmutableSet<T>
+  static toImmutableSet() -> Collector<_, _, ImmutableSet<collected>>
+type ImmutableMap<K, V>: Map<K, V>, Serializable
+  static of<A, B>(A?, B?, _...) -> ImmutableMap<A, B>
+  static copyOf<A, B>(Map<A, B>) -> ImmutableMap<A, B>
+type Multimap<K, V>
+  get(K) -> Collection<V>
+  values() -> Collection<V>
+  keySet() -> Set<K>
+  entries() -> Collection<Entry<K, V>>
+type Iterables
+  getOnlyElement/getFirst/getLast/get<T>(Iterable<T>, _?) -> T
 """
 
 PRIMITIVE_OF = {

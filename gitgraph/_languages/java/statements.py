@@ -42,10 +42,11 @@ class StatementWalker(ExpressionWalker):
         matched = self.scope.rewind(fork)
         negated = bool(matched) and condition is not None and self._is_negated(condition)
         for branch, holds in ((consequence, not negated), (alternative, negated)):
-            with self.block():
-                for name, value in matched.items() if holds else ():
-                    self.scope.bind(name, value)
-                self.visit(branch)
+            fork = self.scope.fork()
+            for name, value in matched.items() if holds else ():
+                self.scope.bind(name, value)
+            self.visit(branch)
+            self.scope.rewind(fork)
         if negated or (matched and self._jumps(alternative)):
             for name, value in matched.items():
                 self.scope.bind(name, value)

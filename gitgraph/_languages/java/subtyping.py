@@ -124,8 +124,8 @@ class Subtyping(Linker):
 
     @staticmethod
     def _is_root(value: Value) -> bool:
-        """The prelude names, without a package, only interfaces that lead nowhere else."""
-        return value.name in ("Readable", "MatchResult", "TemporalAmount", "void")
+        """Supertypes that the prelude only names, and that have none of their own."""
+        return value.name in ("Readable", "MatchResult", "Buffer") or value.name[:8] == "Temporal"
 
     def converts(self, value: Value, wanted: Value) -> int:
         """As `is_subtype`, with boxing and unboxing."""
