@@ -7,5 +7,6 @@ LANGUAGES = (
         extractor="python.statements:extract",
         linker="python.linker:PythonLinker",
         suffixes=(".py", ".pyi", ".pyw"),
+        interpreters=("python", "pypy", "uv"),
     ),
 )

@@ -266,8 +266,13 @@ class Expressions(Walker):
     on_expression_list = on_tuple
 
     def on_dictionary(self, node: Node) -> int:
-        self.visit_children(node)
-        return self.builtin("dict")
+        values = []
+        for part in self.parts(node):
+            value = self.visit_children(part)
+            if part.type == "pair" and self.out.expressions[value][0] == Op.CALL:
+                values.append(value)
+        element = self.element(values)
+        return self.builtin("dict", UNKNOWN, element and self.out.union([element, UNKNOWN]))
 
     def on_lambda(self, node: Node, first: int = UNKNOWN) -> int:
         outer, inner = self.scope, self.function_scope()

@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from gitgraph._facts.model import Flag, Op
+from gitgraph._facts.model import Flag, Op, Reference, Takes
+from gitgraph._languages.python.heirs import successors
 from gitgraph._languages.python.modules import Modules
 from gitgraph._languages.python.prelude import DESCRIBED_MODULES, PRELUDE, SYNONYMS
 from gitgraph._languages.python.standard import BUILTINS, MEMBERS
@@ -11,9 +12,11 @@ from gitgraph._link.linker import STAR, Linker
 from gitgraph._link.project import File, Symbol, join
 from gitgraph._link.values import (
     ANYTHING,
+    DOUBTED,
     NOTHING,
     SUPER,
     THIS,
+    Bindings,
     Is,
     Value,
     Values,
@@ -146,6 +149,28 @@ class PythonLinker(Linker):
             return either([returned, *arguments[1:2]])
         return returned
 
+    def call_bindings(self, function: Value, arguments: Arguments) -> Bindings:
+        """In `def copy(self: T) -> T`, the receiver tells what T is."""
+        bindings = super().call_bindings(function, arguments)
+        symbol, receiver = function.symbol, function.receiver
+        if symbol and receiver and self.is_bound(function):
+            for _, written, takes in symbol.definition.parameters[:1]:
+                if written and takes & Takes.RECEIVER:
+                    actual = instances((receiver._replace(name=receiver.name and THIS),))
+                    expected = instances(self.parameter_types(symbol)[0])
+                    self.unify(expected, actual, bindings)
+        return bindings
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        """`super().name` may also mean a member of another base of some heir."""
+        node = file.expressions[reference[1]]
+        if node[0] != Op.MEMBER or (receiver := file.expressions[node[1]])[0] != Op.SUPER:
+            return values
+        found = {value.symbol for value in values}
+        later = successors(self, file.symbols[receiver[1]], node[2])
+        others = self.meaning([member for member in later if member not in found], Want.VALUE)
+        return (*values, *[value._replace(name=DOUBTED) for value in others])
+
     def held(self, holder: Value) -> Values:
         values = super().held(holder)
         symbol, receiver = holder.symbol, holder.receiver
@@ -256,6 +281,8 @@ class PythonLinker(Linker):
 
     def operate(self, value: Value, operation: str) -> Values:
         symbol = value.symbol
+        if operation == "default":
+            return (value, *ANYTHING)  # callers may pass anything else
         if operation == "instance":
             if value.kind == Is.TUPLE:
                 return either([self.operate(v, operation) for v in either(value.arguments)])

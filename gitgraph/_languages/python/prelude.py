@@ -37,6 +37,8 @@ type Mapping<K, V>: Iterable<K>
 type dict<K, V>: Mapping<K, V>
 type Queue<T>
   get/get_nowait() -> T
+type ContextVar<T>
+  get() -> T
 type ref<T>
   __init__(T, _?)
   __call__() -> T
@@ -63,8 +65,9 @@ partial<R>(fn() -> R, _...) -> fn() -> R
 """
 #: The modules whose members are looked up in the prelude.
 DESCRIBED_MODULES = frozenset({
-    "asyncio", "builtins", "collections", "collections.abc", "contextlib", "copy", "dataclasses",
-    "functools", "itertools", "queue", "random", "typing", "typing_extensions", "weakref",
+    "asyncio", "builtins", "collections", "collections.abc", "contextlib", "contextvars", "copy",
+    "dataclasses", "functools", "itertools", "queue", "random", "typing", "typing_extensions",
+    "weakref",
 })  # fmt: skip
 SYNONYMS = {
     **dict.fromkeys(("List", "MutableSequence", "UserList"), "list"),

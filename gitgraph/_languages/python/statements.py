@@ -7,6 +7,7 @@ from tree_sitter import Node
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Parameter, Takes, Use
 from gitgraph._languages import Language
 from gitgraph._languages._scope import Scope
+from gitgraph._languages.python.bases import heir_tags
 from gitgraph._languages.python.flow import Flow
 from gitgraph._languages.python.recovery import Recovery, without_long_comments
 
@@ -40,9 +41,13 @@ class Statements(Flow):
         self.mark_shadowed(FILE, 1)
 
     def finish(self) -> None:
+        facts = self.out.facts
+        facts.tags += {
+            tag: None for d in facts.definitions if d.bases for tag in heir_tags(facts, d)
+        }
         # With no `import *`, a name that nothing binds is a builtin, and leads to no edge.
         if not any(d.name == "*" for d in self.out.definitions):
-            facts, late = self.out.facts, self.module_scope.names
+            late = self.module_scope.names
             kept = []
             for use, expression, line, owner in facts.references:
                 node = facts.expressions[expression]
@@ -175,14 +180,14 @@ class Statements(Flow):
             name = self.parameter_name(parameter)
             if name is None:
                 continue
-            text, takes, written = self.text(name), 0, UNKNOWN
+            text, takes, written, usual = self.text(name), 0, UNKNOWN, UNKNOWN
             if parameter.type != "identifier":
                 written = self.declared(parameter.child_by_field_name("type"))
                 takes = _STARS.get(name.parent.type, 0) if name.parent else 0
                 if default := parameter.child_by_field_name("value"):
-                    self.visit(default)
+                    usual = self.default_value(default)
                     takes |= Takes.OPTIONAL
-            local = written
+            local = written or usual
             if takes & Takes.VARIADIC:
                 local = self.builtin("tuple", written)
             elif takes & Takes.KEYWORDS:
@@ -195,6 +200,12 @@ class Statements(Flow):
             inner.bind(text, self.open_to_closures(text, local))
             parameters.append((text, written, takes))
         return tuple(parameters)
+
+    def default_value(self, node: Node) -> int:
+        """What a parameter without a type may hold. Only a name is kept, never a literal."""
+        value = self.visit(node)
+        is_name = node.type in ("identifier", "attribute")
+        return self.out.wrap(Op.OPERATE, value, "default") if is_name else UNKNOWN
 
     def function_body(self, node: Node, index: int, enclosing_class: int) -> None:
         self.enclosing_class = enclosing_class
