@@ -1,0 +1,162 @@
+"""Which file an include names, and what a file can see through its includes."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from gitgraph._languages.c.flags import INCLUDE, USING
+from gitgraph._languages.c.standard import HEADERS, OTHER_PLATFORM
+from gitgraph._link.linker import Linker
+from gitgraph._link.project import File, Project, Symbol, join
+from gitgraph._link.values import Is, Value, Values, outside
+
+#: How many files one include may bring in, nearest first.
+MAX_REACH = 2500
+_MAX_ALTERNATIVES = 4
+_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".m", ".mm")
+_T = TypeVar("_T")
+Path = tuple[str, ...]
+
+
+class View(NamedTuple):
+    #: One bit for each file.
+    files: int = 0
+    namespaces: frozenset[Path] = frozenset()
+    #: `using namespace` directives outside types.
+    directives: frozenset[Symbol] = frozenset()
+    #: Something is included that is neither in the project nor a standard header.
+    incomplete: bool = False
+
+
+def is_header(file: File) -> bool:
+    return not file.path.lower().endswith(_SOURCES)
+
+
+def nearness(path: str, other: str) -> int:
+    """How many leading folders two paths share."""
+    count = 0
+    for ours, theirs in zip(path.split("/")[:-1], other.split("/")[:-1], strict=False):
+        if ours != theirs:
+            break
+        count += 1
+    return count
+
+
+def best(items: Sequence[_T], rank: Callable[[_T], int]) -> list[_T]:
+    if len(items) < 2:
+        return list(items)
+    ranks = [rank(item) for item in items]
+    highest = max(ranks)
+    return [item for item, own in zip(items, ranks, strict=True) if own == highest]
+
+
+def namespace_path(symbol: Symbol) -> Path:
+    """The namespaces that a symbol is, or is in."""
+    names = []
+    while symbol.index:
+        if symbol.kind == "namespace":
+            names.append(symbol.name)
+        symbol = symbol.parent
+    return tuple(reversed(names))
+
+
+def _merged(views: Sequence[View]) -> View:
+    files = 0
+    for view in views:
+        files |= view.files
+    return View(
+        files,
+        frozenset().union(*[view.namespaces for view in views]),
+        frozenset().union(*[view.directives for view in views]),
+        any(view.incomplete for view in views),
+    )
+
+
+class Includes(Linker):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        # These follow from the list of paths, or from one file that the caller has touched.
+        self._located: dict[tuple[str, str], list[str]] = {}
+        self._direct: dict[File, tuple[list[str], View]] = {}
+        self._positions: dict[File, int] = {}
+
+    def module(self, file: File, path: str) -> Values:
+        if not path:
+            return (Value(Is.MODULE),)
+        found = [self.project.file(target).root for target in self.locate(file, path)]
+        return tuple([Value(Is.MODULE, root) for root in found]) or outside(path)
+
+    def locate(self, file: File, written: str) -> list[str]:
+        key = (file.folder, written)
+        if key not in self._located:
+            self._located[key] = self._search(file, written)
+        return [path for path in self._located[key] if path != file.path]
+
+    def _search(self, file: File, written: str) -> list[str]:
+        name = posixpath.normpath(written.removeprefix("<"))
+        beside = posixpath.normpath(join(file.folder, name))
+        if not written.startswith("<") and beside in self.project.paths:
+            return [beside]
+        while name.startswith("../"):
+            name = name[3:]
+        named = self.project.with_name(name.rpartition("/")[2])
+        found = [path for path in named if path == name or path.endswith("/" + name)]
+        if written in HEADERS or written.startswith("<sys/"):
+            found = [path for path in found if f"/{path}".endswith("/include/" + name)]
+        # A folder that is searched is usually one above the file, or the `include` of such a one.
+        found = best(found, lambda path: nearness(path, file.path))
+        found = best(found, lambda path: not OTHER_PLATFORM.search(path[: -len(name)]))
+        found = best(found, lambda path: -path.count("/") + ("include/" + name in path))
+        return best(found, lambda path: "x86" in path)[:_MAX_ALTERNATIVES]
+
+    def _own(self, file: File) -> tuple[list[str], View]:
+        if file not in self._direct:
+            located = {row[0]: self.locate(file, row[0]) for row in file.entries(INCLUDE) if row}
+            scopes = [s for s in file.symbols if s.kind == "namespace"]
+            self._positions[file] = len(self._positions)
+            self._direct[file] = (
+                [path for paths in located.values() for path in paths],
+                View(
+                    0,
+                    frozenset([namespace_path(scope) for scope in scopes]),
+                    frozenset([d for s in (file.root, *scopes) for d in s.members.get(USING, ())]),
+                    any(not p and "." in w and w not in HEADERS for w, p in located.items()),
+                ),
+            )
+        return self._direct[file]
+
+    def _reach(self, header: str) -> View:
+        def compute() -> View:
+            paths, seen, views, files = [header], {header}, [], []
+            for path in paths:
+                files.append(self.project.file(path))
+                included, view = self._own(files[-1])
+                if view.namespaces or view.directives or view.incomplete:
+                    views.append(view)
+                for other in included:
+                    if other not in seen and len(paths) < MAX_REACH:
+                        seen.add(other)
+                        paths.append(other)
+            bits = bytearray(len(self._positions) // 8 + 1)
+            for file in files:
+                position = self._positions[file]
+                bits[position >> 3] |= 1 << (position & 7)
+            return _merged(views)._replace(files=int.from_bytes(bits, "little"))
+
+        return self.remember(("reach", header), compute, View())
+
+    def view(self, file: File) -> View:
+        def compute() -> View:
+            self.project.touched |= file.bit
+            included, own = self._own(file)
+            own = own._replace(files=1 << self._positions[file])
+            return _merged([own, *[self._reach(path) for path in included]])
+
+        return self.remember(("view", file), compute, View())
+
+    def shows(self, view: View, file: File) -> bool:
+        position = self._positions.get(file)
+        return position is not None and bool(view.files >> position & 1)
+
+    def sees(self, file: File, other: File) -> bool:
+        return file is other or self.shows(self.view(file), other)

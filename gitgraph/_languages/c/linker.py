@@ -1,0 +1,262 @@
+"""From the declaration that a name finds to the definition that the program would run."""
+
+from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS, Flag, Op, Reference, Use
+from gitgraph._languages.c.flags import ELSEWHERE, GENERATED, OPERATOR, UNUSUAL, VIRTUAL
+from gitgraph._languages.c.includes import best, is_header, namespace_path, nearness
+from gitgraph._languages.c.names import MAX_CANDIDATES, MAYBE, is_operator
+from gitgraph._languages.c.overloads import Overloads, is_class
+from gitgraph._languages.c.standard import OTHER_PLATFORM, PRELUDE
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either
+
+
+def _guessed(values: Values) -> Values:
+    return tuple([v._replace(name=MAYBE) if v.kind == Is.FUNCTION else v for v in values])
+
+
+def _stem(file: File) -> str:
+    return file.path.rpartition("/")[2].partition(".")[0]
+
+
+def _is_usual(symbol: Symbol, file: File) -> bool:
+    """Whether a symbol is built for the usual platform, or for the one that `file` is for."""
+    platforms = {*OTHER_PLATFORM.findall(symbol.file.path)} - {*OTHER_PLATFORM.findall(file.path)}
+    return not platforms and not symbol.flags & UNUSUAL
+
+
+class CLinker(Overloads):
+    PRELUDE = PRELUDE
+    IMPLICIT_THIS = True
+
+    def primary(self, symbol: Symbol) -> list[Symbol]:
+        if not symbol.flags & Flag.SECONDARY:
+            return [symbol]
+        return self.remember(("primary", symbol), lambda: self._definitions(symbol), [])
+
+    def _definitions(self, declared: Symbol) -> list[Symbol]:
+        self.project.touched |= declared.file.bit
+        found = [s for s in self.namesakes(declared.name) if not s.flags & Flag.SECONDARY]
+        if declared.kind == "type":
+            return [v.symbol for v in self.value_of(declared) if v.symbol and v.kind == Is.TYPE]
+        is_function = declared.kind in FUNCTION_KINDS
+        found = [
+            symbol
+            for symbol in found
+            if (symbol.kind in FUNCTION_KINDS) == is_function
+            and symbol.kind not in TYPE_KINDS | {"macro", "type", "enum_member"}
+        ]
+        if owner := self.owner_of(declared):
+            found = [s for s in found if s.parent.name == owner.name and self.owner_of(s) is owner]
+        elif declared.flags & Flag.PRIVATE:
+            home, file = self.home(declared), declared.file
+            found = [s for s in found if s.file is file] or [
+                s
+                for s in found[:MAX_CANDIDATES]
+                if self.sees(file, s.file) or self.sees(s.file, file)
+            ]
+            found = [symbol for symbol in found if self.home(symbol) == home]
+        else:
+            found = [s for s in found if not s.flags & Flag.PRIVATE or s.file is declared.file]
+            # `extern "C"` gives a function in a namespace the name that C knows it by.
+            found = [s for s in found if self.home(s) == self.home(declared)] or [
+                s for s in found if s.file.facts.language == "c" and s.kind == "function"
+            ]
+        if is_function and declared.file.facts.language != "c":
+            found = self._same_overload(declared, found)
+        return found
+
+    def _same_overload(self, declared: Symbol, found: list[Symbol]) -> list[Symbol]:
+        shape = self.shape(declared)
+        if exact := [symbol for symbol in found if self.shape(symbol) == shape]:
+            return exact
+        # The same type can be spelled in ways that are not known to be the same.
+        siblings = self.project.declared(declared.parent, declared.name)
+        taken = {self.shape(sibling) for sibling in siblings}
+        count = len(declared.definition.parameters)
+        return [
+            symbol
+            for symbol in found
+            if symbol.file.facts.language == "c"
+            or (len(symbol.definition.parameters) == count and self.shape(symbol) not in taken)
+        ]
+
+    def _linked(self, declared: Symbol, file: File) -> tuple[list[Symbol], list[Symbol]]:
+        """The definitions that a use in `file` leads to, and those that it only may lead to."""
+        found = self.primary(declared)
+        if len(found) < 2:
+            return found or [declared], []
+        if own := [symbol for symbol in found if symbol.file is file]:
+            return own, []
+        near = best(found, lambda s: self.sees(file, s.file))
+        if is_header(declared.file) and len(near) <= MAX_CANDIDATES:
+            near = best(near, lambda s: self.sees(s.file, declared.file))
+        near = best(near, lambda s: _is_usual(s, file))
+        near = best(near, lambda s: _stem(s.file) == _stem(declared.file))
+        near = best(near, lambda s: nearness(s.file.path, file.path))
+        near = best(near, lambda s: s.file.folder == file.folder)
+        near = best(near, lambda s: nearness(s.file.path, declared.file.path))
+        if len({symbol.file for symbol in near}) > 1:
+            return [], found
+        return near, [symbol for symbol in found if symbol not in near]
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        use, expression = reference[:2]
+        if use == Use.INVOKE and file.facts.language != "c":
+            values = self._invoked(values, file, expression)
+        sure: list[Value] = []
+        unsure: list[Value] = []
+        for value in values:
+            symbol = value.symbol
+            into = unsure if value.name == MAYBE else sure
+            if symbol and symbol.flags & Flag.SECONDARY and value.kind != Is.OBJECT:
+                linked, others = self._linked(symbol, file)
+                into += [value._replace(symbol=s) for s in linked]
+                unsure += [value._replace(symbol=s) for s in others]
+            else:
+                into.append(value)
+        if len(sure) > 1:
+            usual = best(sure, lambda v: v.symbol is None or _is_usual(v.symbol, file))
+            if any(value.symbol for value in usual) and use != Use.IMPORT:
+                unsure += [value for value in sure if value not in usual]
+                sure = usual
+        functions = [v for v in sure if v.kind == Is.FUNCTION and v.symbol]
+        if len(functions) > 1 and file.facts.language != "c":
+            overloads = [v.symbol for v in functions if v.symbol and v.symbol.kind != "macro"]
+            if use == Use.INVOKE and len({self.shape(symbol) for symbol in overloads}) > 1:
+                unsure += functions
+                sure = [value for value in sure if value not in functions]
+        return self._with_guesses(sure, unsure, use)
+
+    @staticmethod
+    def _with_guesses(sure: list[Value], unsure: list[Value], use: int) -> Values:
+        if not unsure:
+            return tuple(sure)
+        if use == Use.INVOKE and all(value.kind == Is.FUNCTION for value in unsure):
+            # Only one of several functions can be marked as a guess, so a lone one stands twice.
+            return (*sure, *_guessed((*unsure, unsure[0])))
+        return (*sure, *ANYTHING)
+
+    def is_tied(self, function: Value, chosen: list[Value]) -> bool:
+        return function.name == MAYBE
+
+    def _invoked(self, values: Values, file: File, expression: int) -> Values:
+        call = file.expressions[expression]
+        written = [file.expressions[argument] for argument in call[2:]]
+        form = next((node[2] for node in written if node[0] == Op.KEYWORD), "")
+        callee = file.expressions[call[1]]
+        if form == OPERATOR:
+            operands = [self.evaluate(file, argument) for argument in (written[0][1], *call[3:])]
+            return self._operator(file, callee[1], operands)
+        is_unfound = not any(v.symbol and v.name != MAYBE for v in values)
+        if not form and callee[0] == Op.NAME and is_unfound and not is_operator(callee[1]):
+            arguments = [self.evaluate(file, argument) for argument in call[2:]]
+            return self.choose(self._associated(file, callee[1], arguments), arguments) or values
+        declares = bool(form) or callee[0] in (Op.TYPE_NAME, Op.TYPE_MEMBER)
+        found: list[Value] = []
+        for value in values:
+            symbol = value.symbol
+            if value.kind == Is.TYPE and symbol and symbol.kind != "enum":
+                arguments = [self.evaluate(file, argument) for argument in call[2:]]
+                made = [v._replace(receiver=None) for v in self.constructor_calls(value, arguments)]
+                found += made or [value]
+            elif symbol and symbol.kind == "constructor":
+                found.append(value)
+            elif not declares or (value.kind == Is.UNKNOWN and not form):
+                found.append(value)
+        if form in (ELSEWHERE, "converted"):
+            return self._implied(found, file, form, call[2])
+        return tuple(found)
+
+    def _implied(self, found: list[Value], file: File, form: str, argument: int) -> Values:
+        """The constructors that a field or `Type name = value` may run."""
+        made = [v for v in found if v.symbol and v.symbol.kind == "constructor"]
+        if not made or not made[0].symbol:
+            return NOTHING
+        owner = made[0].symbol.parent
+        if form == ELSEWHERE:
+            return _guessed(tuple([Value(Is.FUNCTION, s) for s in self.constructors(owner)]))
+        given = self.evaluate(file, file.expressions[argument][1])
+        made = [v for v in made if self.pair(v, [given]) is not None]
+        converts = all(v.kind != Is.UNKNOWN and v.symbol is not owner for v in given)
+        return tuple(made) if converts else _guessed(tuple(made))
+
+    def _associated(self, file: File, name: str, arguments: Arguments) -> Values:
+        """The functions in the namespaces of the arguments' types."""
+        everywhere = self.globals(name, types=False)
+        if not everywhere:
+            return NOTHING
+        values = [value for argument in arguments for value in argument]
+        values += [inner for value in values for group in value.arguments for inner in group]
+        values += [base for value in values if is_class(value) for base in self.supertypes(value)]
+        paths = {namespace_path(v.symbol) for v in values if v.symbol and is_class(v)}
+        unsure = any(value.kind == Is.UNKNOWN for value in values)
+        seen = {
+            path: [s for s in group if s.kind in FUNCTION_KINDS and self.sees(file, s.file)]
+            for path, group in everywhere.items()
+        }
+        found = [Value(Is.FUNCTION, s) for path in sorted(paths) for s in seen.get(path, ())]
+        others = [Value(Is.FUNCTION, s) for group in seen.values() for s in group if unsure]
+        return tuple(found) or _guessed(tuple(others))
+
+    def _operator(self, file: File, name: str, operands: Arguments) -> Values:
+        if not self.namesakes(name):
+            return NOTHING
+        if not any(is_class(value) for operand in operands for value in operand):
+            is_open = all(
+                v.kind == Is.UNKNOWN or (v.symbol and v.symbol.file.number) for v in operands[0]
+            )
+            return ANYTHING if is_open else NOTHING
+        members = either([self.member(v, name, Want.CALLEE) for v in operands[0] if is_class(v)])
+        options = [(v, operands[1:]) for v in members if v.kind == Is.FUNCTION]
+        for group in self.globals(name, types=False).values():
+            options += [(Value(Is.FUNCTION, s), operands) for s in group if self.sees(file, s.file)]
+        scores = {}
+        for function, given in options:
+            score = self.score(function, given)
+            if score is not None and score >= 0:
+                scores[function] = score + 8 * (function.receiver is not None)
+        chosen = tuple(self._by_constness(best(list(scores), scores.__getitem__)))
+        if ANYTHING == operands[0]:
+            return _guessed(chosen) + ANYTHING
+        return chosen
+
+    def overridden(self, method: Symbol, ancestors: Values) -> list[Symbol]:
+        """Nothing: a method overrides only those of its own bases, which `relations` gives."""
+        return []
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        if symbol.kind != "method" or symbol.flags & (Flag.STATIC | GENERATED):
+            return []
+        owner = self.owner_of(symbol)
+        if owner is None or not self.ancestors(owner):
+            return []
+        if symbol.flags & Flag.SECONDARY and self.primary(symbol):
+            return []
+        return [
+            ("overrides", symbol, target)
+            for base in self._virtual_bases(symbol, owner)
+            for target in self.primary(base) or [base]
+        ]
+
+    def _virtual_bases(self, method: Symbol, owner: Symbol) -> list[Symbol]:
+        """The nearest methods that this one overrides. One is virtual if any above it is."""
+        matches = {
+            ancestor.symbol: [
+                other
+                for other in self.project.declared(ancestor.symbol, method.name)
+                if self.overrides(method, other) and self.shape(method)[0] == self.shape(other)[0]
+            ]
+            for ancestor in self.ancestors(owner)
+            if ancestor.symbol and ancestor.symbol.file.number
+        }
+        found: list[Symbol] = []
+        covered: set[Symbol | None] = set()
+        for base, methods in matches.items():
+            if methods and base not in covered:
+                above = [value.symbol for value in self.ancestors(base)]
+                line = methods + [m for other in above if other for m in matches.get(other, ())]
+                if any(other.flags & VIRTUAL for other in (method, *line)):
+                    found += best(methods, lambda m: self.shape(m) == self.shape(method))
+                covered.update(above)
+        return found

@@ -1,0 +1,328 @@
+"""Looking names up in classes, namespaces and the files that are included."""
+
+from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS, Flag
+from gitgraph._languages.c.flags import (
+    CONDITIONAL,
+    CONST,
+    ENCLOSED,
+    GENERATED,
+    HIDDEN_NAMESPACE,
+    OPERATOR,
+    READ_ONLY,
+    SPECIALIZED,
+    UNUSUAL,
+    USING,
+)
+from gitgraph._languages.c.includes import Includes, Path, best, is_header, namespace_path, nearness
+from gitgraph._languages.c.standard import LIBRARY, OTHER_PLATFORM
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
+
+#: The `name` of a function value that is only a guess.
+MAYBE = "maybe"
+MAX_CANDIDATES = 32
+_TYPES = TYPE_KINDS | {"type", "import"}
+_STANDARD: Path = ("std",)
+
+
+def is_operator(name: str) -> bool:
+    return name.startswith(OPERATOR) and not name.isidentifier()
+
+
+def _namespace(path: Path) -> Values:
+    return (Value(Is.MODULE, name="::".join(path)),)
+
+
+def _path(module: Value) -> Path:
+    return tuple(module.name.split("::")) if module.name else ()
+
+
+class Names(Includes):
+    def home(self, symbol: Symbol) -> Path | None:
+        """The namespace that has a symbol as a member; None for the member of a type."""
+        parent = symbol.parent
+        if parent.kind == "enum" and not parent.flags & ENCLOSED:
+            parent = parent.parent
+        if parent.kind == "extension":
+            if symbol.kind in ("method", "constructor") and not self.view(symbol.file).namespaces:
+                return None
+            named = [value for value in self.value_of(parent) if value.kind == Is.MODULE]
+            return _path(named[0]) if named else None
+        return namespace_path(parent) if parent.kind in ("module", "namespace") else None
+
+    def namesakes(self, name: str) -> list[Symbol]:
+        def compute() -> list[Symbol]:
+            return [
+                symbol
+                for symbol in self.project.named(name)
+                if symbol.kind not in ("extension", "namespace") and not symbol.flags & GENERATED
+            ]
+
+        return self.remember(("namesakes", name), compute, [])
+
+    def globals(self, name: str, *, types: bool) -> dict[Path, list[Symbol]]:
+        """What has this name in each namespace of the project."""
+
+        def compute() -> dict[Path, list[Symbol]]:
+            found: dict[Path, list[Symbol]] = {}
+            for symbol in self.namesakes(name):
+                if types and (symbol.kind not in _TYPES or symbol.parent.kind == "extension"):
+                    continue
+                if symbol.kind != "macro" and (home := self.home(symbol)) is not None:
+                    found.setdefault(home, []).append(symbol)
+            return found
+
+        return self.remember(("globals", name, types), compute, {})
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        if is_operator(name):
+            return outside()  # its operands decide
+        return self.remember(
+            ("name", scope, name, want), lambda: self._name(file, scope, name, want), ANYTHING
+        )
+
+    def _name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        self.project.touched |= file.bit
+        if name == "std" and want == Want.TYPE:
+            return _namespace(_STANDARD)
+        macros = self._macros(file, scope, name, want) if want != Want.TYPE else []
+        expanded = tuple([Value(Is.FUNCTION, macro) for macro in macros])
+        if any(not macro.flags & CONDITIONAL for macro in macros):
+            return expanded
+        found, spaces = self._in_types(scope, name, want)
+        found = found or self._in_namespaces(file, scope, spaces, name, want)
+        if macros and not found and LIBRARY.fullmatch(name):
+            return tuple([v._replace(name=MAYBE) if _is_unusual(v) else v for v in expanded])
+        return (expanded + found) or self._unseen(file, scope, spaces, name, want)
+
+    def _macros(self, file: File, scope: Symbol, name: str, want: int) -> list[Symbol]:
+        if scope.kind == "macro" and scope.name == name:
+            return []
+        found = [s for s in self.namesakes(name) if s.kind == "macro" and self.sees(file, s.file)]
+        return [macro for macro in found if want == Want.CALLEE or not macro.flags & ENCLOSED]
+
+    def _in_types(self, scope: Symbol, name: str, want: int) -> tuple[Values, list[Path]]:
+        """A member of the types around a scope; otherwise the namespaces around it, inmost first."""
+        path, is_const = namespace_path(scope), scope.flags & CONST
+        while scope.index and scope.kind != "namespace":
+            if scope.kind == "extension":
+                for value in self.value_of(scope):
+                    inner = _path(value) if value.kind == Is.MODULE else ()
+                    inner = namespace_path(value.symbol) if value.symbol else inner
+                    path = max(path, inner, key=len)
+            is_type = scope.kind in TYPE_KINDS or scope.kind == "extension"
+            for this in self.this(scope) if is_type and scope.file.facts.language != "c" else ():
+                if this.symbol and (found := self._in_type(this, name, want, bool(is_const))):
+                    return found, []
+            scope = scope.parent
+        return NOTHING, [path[:length] for length in range(len(path), -1, -1)]
+
+    def _in_type(self, this: Value, name: str, want: int, is_const: bool) -> Values:
+        assert this.symbol is not None
+        members = self.lookup(this.symbol, name)
+        if want == Want.TYPE:
+            members = [member for member in members if member.kind in _TYPES]
+        if members:
+            return self.meaning(members, want, this._replace(name=READ_ONLY) if is_const else this)
+        for value in (this, *self.ancestors(this.symbol)):
+            if value.symbol and value.symbol.name == name:
+                return (Value(Is.TYPE, value.symbol, value.arguments),)
+            if value.symbol and value.symbol.parent.kind in TYPE_KINDS and value is this:
+                around = Value(Is.OBJECT, value.symbol.parent)
+                if value.symbol.parent.members.get(name):
+                    return self._in_type(around, name, want, False)
+        return NOTHING
+
+    def _used(self, file: File, scope: Symbol) -> dict[Path, list[Path]]:
+        """The namespaces that directives make visible in each namespace."""
+
+        def compute() -> dict[Path, list[Path]]:
+            view = self.view(file)
+            local = self.project.declared(scope, USING) if scope.kind != "namespace" else []
+            used: dict[Path, list[Path]] = {}
+            for directive in [*view.directives, *local]:
+                self.project.touched |= directive.file.bit
+                written = _written_path(directive)
+                around = namespace_path(directive)
+                options = [around[:length] + written for length in range(len(around), -1, -1)]
+                target = next((path for path in options if path in view.namespaces), written)
+                used.setdefault(around, []).append(target)
+            return {path: sorted(set(targets)) for path, targets in used.items()}
+
+        return self.remember(("used", scope), compute, {})
+
+    def _in_namespaces(
+        self, file: File, scope: Symbol, spaces: list[Path], name: str, want: int
+    ) -> Values:
+        used = self._used(file, scope if USING in scope.members else file.root)
+        for space in spaces:
+            paths = [space]
+            for path in paths:
+                paths += [other for other in used.get(path, ()) if other not in paths]
+            if found := self._declared_in(file, scope, paths, name, want):
+                return found
+        if name in self.prelude.root.members and any(_STANDARD in paths for paths in used.values()):
+            return self.builtin_name(name, want)
+        return NOTHING
+
+    def _declared_in(
+        self, file: File, scope: Symbol, paths: list[Path], name: str, want: int
+    ) -> Values:
+        view = self.view(file)
+        if want == Want.TYPE:
+            for path in paths:
+                if (*path, name) in view.namespaces:
+                    return _namespace((*path, name))
+        everywhere = self.globals(name, types=want == Want.TYPE)
+        symbols = [
+            s for path in paths for s in everywhere.get(path, ()) if self.shows(view, s.file)
+        ]
+        if not symbols and file.facts.language != "c":
+            # The index of names has no aliases, so those of this file are all that count.
+            around = scope
+            while around.index and not (around.kind == "namespace" and name in around.members):
+                around = around.parent
+            if namespace_path(around) in paths:
+                symbols = [s for s in around.members.get(name, ()) if s.kind == "import"]
+        return self._chosen(file, scope, symbols, want)
+
+    def _chosen(self, file: File, scope: Symbol, symbols: list[Symbol], want: int) -> Values:
+        if scope.kind == "type":
+            symbols = [symbol for symbol in symbols if symbol.kind != "type"]
+        if want == Want.CALLEE and file.facts.language == "c":
+            symbols = [symbol for symbol in symbols if symbol.kind not in _TYPES]
+        symbols = best(symbols, lambda s: not s.flags & SPECIALIZED or s.kind in FUNCTION_KINDS)
+        symbols = best(symbols, lambda s: (s.kind in _TYPES) == (want == Want.TYPE))
+        if symbols and symbols[0].kind in _TYPES:
+            symbols = best(symbols, lambda s: s.kind != "type" or not s.flags & Flag.SECONDARY)
+            symbols = best(symbols, lambda s: not s.flags & UNUSUAL)
+            symbols = best(symbols, lambda s: not OTHER_PLATFORM.search(s.file.path))
+        return self.meaning(symbols, want)
+
+    def _unseen(
+        self, file: File, scope: Symbol, spaces: list[Path], name: str, want: int
+    ) -> Values:
+        """A name that nothing included declares: the includer's, or one that needs no header."""
+        everywhere = self.globals(name, types=want == Want.TYPE)
+        if file.entries(HIDDEN_NAMESPACE):
+            seen = [s for group in everywhere.values() for s in group if self.sees(file, s.file)]
+            if found := self._chosen(file, scope, seen, want):
+                return found
+        near = next((everywhere[space] for space in spaces if space in everywhere), [])
+        borrows = is_header(file) or scope.kind == "macro"
+        if want == Want.TYPE:
+            found = self._unseen_type(file, scope, near, name)
+            is_macro = any(s.kind == "macro" for s in self.namesakes(name))
+            return found or (ANYTHING if is_macro or everywhere else outside(name))
+        macros = [s for s in self.namesakes(name) if s.kind == "macro" and s is not scope]
+        candidates = [
+            s for s in near if s.kind not in _TYPES or file.facts.language != "c"
+        ] + macros
+        if len(candidates) > MAX_CANDIDATES:
+            return ANYTHING
+        shared = [s for s in candidates if _is_external(s)]
+        lent = [s for s in candidates if s not in shared and self.sees(s.file, file)]
+        headed = [s for s in candidates if is_header(s.file) and s not in shared]
+        if LIBRARY.fullmatch(name):
+            unsure = [s for s in shared + lent if s.kind in FUNCTION_KINDS]
+        elif borrows and (sure := lent or shared or headed) and len({s.file for s in sure}) < 3:
+            return self._chosen(file, scope, sure, want)
+        elif shared and want == Want.CALLEE and not self.view(file).incomplete:
+            return self._chosen(file, scope, shared, want)
+        else:
+            unsure = shared + lent + headed
+        if unsure and all(symbol.kind in FUNCTION_KINDS for symbol in unsure):
+            return tuple([Value(Is.FUNCTION, symbol, name=MAYBE) for symbol in unsure])
+        if unsure or (scope.kind == "macro" and not LIBRARY.fullmatch(name)):
+            return ANYTHING
+        return ANYTHING if self._may_inherit(scope) else outside(name)
+
+    def _unseen_type(self, file: File, scope: Symbol, near: list[Symbol], name: str) -> Values:
+        """A type that is only declared here."""
+        if LIBRARY.fullmatch(name):
+            return NOTHING
+        near = [s for s in near if s.kind != "type" or scope.kind != "type"]
+        near = best(near, lambda s: nearness(s.file.path, file.path))[:MAX_CANDIDATES]
+        near = [s for s in near if is_header(s.file) or self.sees(s.file, file)]
+        return self._chosen(file, scope, near, Want.TYPE)
+
+    def _may_inherit(self, scope: Symbol) -> bool:
+        """Whether a name may be a member of a class around it that is not fully known."""
+        while scope.index:
+            if scope.kind in TYPE_KINDS or (scope.kind == "extension" and scope.definition.value):
+                for this in self.this(scope):
+                    line = self.ancestors(this.symbol) if this.symbol else ANYTHING
+                    if any(value.kind == Is.UNKNOWN for value in line):
+                        return True
+            scope = scope.parent
+        return False
+
+    def qualified(self, file: File, module: Value, name: str, want: int) -> Values:
+        """`module::name`, as a file sees it."""
+        path = _path(module)
+        if path[:1] == _STANDARD:
+            return self.builtin_name(name, want)
+        paths = [path, *self._used(file, file.root).get(path, ())]
+        if not path and want != Want.TYPE and (macros := self._macros(file, file.root, name, want)):
+            return self.name(file, macros[0].file.root, name, want)
+        if found := self._declared_in(file, file.root, paths, name, want):
+            return found
+        if not path:
+            return self._unseen(file, file.root, paths, name, want)
+        everywhere = self.globals(name, types=want == Want.TYPE)
+        symbols = everywhere.get(path) or self.hidden(file, name, want)
+        symbols = [s for s in symbols if is_header(s.file) or not s.flags & Flag.PRIVATE]
+        if found := self._chosen(file, file.root, symbols, want):
+            return found
+        # It may have come into the namespace by a `using` in another file.
+        seen = [s for group in everywhere.values() for s in group if self.sees(file, s.file)]
+        guesses = [Value(Is.FUNCTION, s, name=MAYBE) for s in seen if s.kind in FUNCTION_KINDS]
+        return either([tuple(guesses), ANYTHING])
+
+    def hidden(self, file: File, name: str, want: int) -> list[Symbol]:
+        """What may be in any namespace, since a macro opens the one around it."""
+        groups = self.globals(name, types=want == Want.TYPE).values()
+        found = [s for group in groups for s in group if s.file.entries(HIDDEN_NAMESPACE)]
+        return [symbol for symbol in found if self.sees(file, symbol.file)]
+
+    def qualified_by_outsider(self, file: File, name: str, want: int) -> Values:
+        return self._chosen(file, file.root, self.hidden(file, name, want), want)
+
+    def own_members(self, symbol: Symbol, name: str) -> list[Symbol]:
+        declared = self.project.declared(symbol, name)
+        found = [s for s in declared if s.kind not in ("constructor", "type_parameter")]
+        if declared or not symbol.file.number or symbol.kind == "type_parameter":
+            return found
+        return self.remember(("outliers", symbol, name), lambda: self._outliers(symbol, name), [])
+
+    def _outliers(self, owner: Symbol, name: str) -> list[Symbol]:
+        """Members that are not the class's children: those of its enums, and classes that are
+        defined outside it."""
+        self.project.touched |= owner.file.bit
+        if owner.file.facts.language == "c" or name == owner.name:
+            return []
+        return [
+            symbol
+            for symbol in self.namesakes(name)
+            if (symbol.kind == "enum_member" and symbol.parent.parent is owner)
+            or (symbol.parent.name == owner.name and self.owner_of(symbol) is owner)
+        ]
+
+
+def _is_unusual(value: Value) -> bool:
+    return bool(value.symbol and value.symbol.flags & UNUSUAL)
+
+
+def _is_external(symbol: Symbol) -> bool:
+    return symbol.kind in ("function", "method", "variable") and not symbol.flags & Flag.PRIVATE
+
+
+def _written_path(directive: Symbol) -> Path:
+    names: list[str] = []
+    facts, expression = directive.file.facts, directive.definition.value
+    while (key := facts.key(expression)).isidentifier():
+        names.append(key)
+        expression = facts.expressions[expression][1]
+        if not isinstance(expression, int):
+            break
+    return tuple(reversed(names))
