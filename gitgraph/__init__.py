@@ -12,6 +12,8 @@ __all__ = [
     "Fault",
     "GitgraphError",
     "Graph",
+    "LanguageInfo",
+    "Languages",
     "Result",
     "SettingsError",
     "SetupReport",
@@ -20,17 +22,20 @@ __all__ = [
     "Status",
     "UsageError",
     "Verification",
+    "supported_languages",
 ]
 
 # Loaded on first use: the hook and its workers import this package too, and need none of it.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gitgraph._api import Graph
+    from gitgraph._api import Graph, supported_languages
     from gitgraph._results import (
         Answer,
         Check,
         Diagnosis,
         Fault,
+        LanguageInfo,
+        Languages,
         Result,
         SetupReport,
         Skipped,
@@ -44,7 +49,10 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'gitgraph' has no attribute {name!r}")
         return getattr(
-            import_module("gitgraph._api" if name == "Graph" else "gitgraph._results"), name
+            import_module(
+                "gitgraph._api" if name in ("Graph", "supported_languages") else "gitgraph._results"
+            ),
+            name,
         )
 
     def __dir__():

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gitgraph._results import (
         Answer,
         Diagnosis,
+        Languages,
         SetupReport,
         SnapshotReport,
         Status,
@@ -48,6 +49,13 @@ def _working() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+def supported_languages() -> Languages:
+    """What each language yields, without regard to any repository."""
+    from gitgraph._snapshot.census import census
+
+    return census(None)
 
 
 class Graph:
@@ -145,6 +153,13 @@ class Graph:
 
         with _working():
             return diagnose(self._repository)
+
+    def languages(self) -> Languages:
+        """What each language yields, and which tracked files no language covers."""
+        from gitgraph._snapshot.census import census
+
+        with _working():
+            return census(self._repository)
 
     def find(self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Answer:
         """Every definition that `symbol` matches."""

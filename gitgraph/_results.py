@@ -192,3 +192,26 @@ class Diagnosis:
 
     def to_json(self) -> dict[str, Any]:
         return {"status": "ok" if self.ok else "failed", "ok": self.ok, **asdict(self)}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class LanguageInfo:
+    name: str
+    suffixes: list[str]
+    filenames: list[str]
+    #: The programs in a `#!` line that mark a file with no suffix as this language's.
+    interpreters: list[str]
+    #: Some of "definitions", "calls", "references", "imports", "inheritance" and "types".
+    yields: list[str]
+    #: Tracked files in this repository.
+    files: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Languages:
+    languages: list[LanguageInfo]
+    #: Tracked files that the settings include and that no language covers.
+    uncovered: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok", **asdict(self)}

@@ -76,6 +76,13 @@ COMMANDS = {
             ),
         ),
         Command(
+            "languages",
+            "Show what each language yields, and which files here none covers.",
+            "languages:languages",
+            _ASK,
+            options=(_JSON,),
+        ),
+        Command(
             "init",
             "Adopt this repository: install, build the snapshot and stage it.",
             "upkeep:init",

@@ -9,8 +9,16 @@ from gitgraph._git.listing import SYMLINK, Listing, list_tree
 from gitgraph._git.objects import blob_id
 from gitgraph._git.repository import Repository
 from gitgraph._git.worktree import Unwatched, WorkTreeScan, read_regular_file
+from gitgraph._languages import Detector
 from gitgraph._settings import MAX_SETTINGS_BYTES, SETTINGS_PATH, Settings, parse_settings
-from gitgraph._snapshot.inventory import FOLDER, Inventory, Selector, stored_settings, too_large
+from gitgraph._snapshot.inventory import (
+    FOLDER,
+    MAX_SCRIPT_BYTES,
+    Inventory,
+    Selector,
+    stored_settings,
+    too_large,
+)
 
 #: File systems keep times coarsely, so a file this new may change again and keep its time.
 _RECENT_NS = 2_500_000_000
@@ -67,6 +75,7 @@ class WorkTreeObservation:
         self._listing: Listing | None = None
         self._inventory: Inventory | None = None
         self._contents: dict[str, bytes] = {}
+        self._starts: dict[str, bytes] = {}
         self._settings_text = read_regular_file(
             os.path.join(self._root, SETTINGS_PATH), MAX_SETTINGS_BYTES
         )
@@ -103,12 +112,14 @@ class WorkTreeObservation:
             selector = Selector(settings)
             self._edits = {
                 path: self._edits.get(path)
-                or (self._examine(path, settings) if present else ((), _GONE))
+                or (self._examine(path, settings, selector) if present else ((), _GONE))
                 for path, present in candidates.items()
-                if selector.tag(path) or path == SETTINGS_PATH
+                if selector.tag(path) or selector.may_be_script(path) or path == SETTINGS_PATH
             }
 
-    def _examine(self, path: str, settings: Settings) -> tuple[tuple[int, ...], str]:
+    def _examine(
+        self, path: str, settings: Settings, selector: Selector
+    ) -> tuple[tuple[int, ...], str]:
         location = os.path.join(self._root, path)
         try:
             status = os.lstat(location)
@@ -118,6 +129,11 @@ class WorkTreeObservation:
             return (), _GONE
         if not stat.S_ISREG(status.st_mode):
             return (), _LINK if stat.S_ISLNK(status.st_mode) else _GONE
+        if path != SETTINGS_PATH and not selector.tag(path):
+            start = read_regular_file(location, 0 if status.st_size > MAX_SCRIPT_BYTES else 300)
+            if not start or not Detector.script_tag(start):
+                return (), _GONE
+            self._starts[path] = start
         if status.st_size > settings.max_file_bytes:
             return (), _LARGE
         stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
@@ -150,7 +166,7 @@ class WorkTreeObservation:
             else:
                 listing[path] = (SYMLINK if state == _LINK else "100644", state)
         inventory = Inventory(listing, settings)
-        inventory.skip_large(self._repository)
+        inventory.look_inside(self._repository, self._starts)
         inventory.skipped.update(
             {p: reasons[s] for p, (_, s) in self._edits.items() if s in reasons}
         )

@@ -9,6 +9,20 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from gitgraph._languages._dialect import Dialect
+
+__all__ = ["Detector", "Dialect", "Language", "language_of", "languages", "load", "queried"]
+
+_CAPTURES = {
+    "definitions": "@definition",
+    "calls": "@call",
+    "references": "@reference",
+    "imports": "@import",
+    "inheritance": "@inherit",
+}
+#: Files with no suffix that are common, and no scripts. Nor are those whose name is in capitals.
+_NOT_SCRIPTS = frozenset({"Makefile", "Kconfig", "Kbuild", "Procfile", "ChangeLog"})
+
 
 class Language(NamedTuple):
     name: str
@@ -25,10 +39,28 @@ class Language(NamedTuple):
     grammar: str = ""
     #: It steers linking and defines no symbols.
     manifest: bool = False
+    #: The programs that a `#!` line may name, without a version.
+    interpreters: tuple[str, ...] = ()
+    dialect: Dialect | None = None
+    #: What an extractor of its own does not yield, as "inheritance" in C.
+    lacks: tuple[str, ...] = ()
 
     @property
     def tag(self) -> str:
         return f"{self.name}/{self.version}"
+
+    @property
+    def yields(self) -> list[str]:
+        """A language with an extractor of its own also follows the types of receivers."""
+        if self.dialect is None:
+            return [what for what in (*_CAPTURES, "types") if what not in self.lacks]
+        return [what for what, capture in _CAPTURES.items() if capture in self.dialect.query]
+
+
+def queried(name: str, version: int, dialect: Dialect, **fields: Any) -> Language:
+    """A language that its query describes. `fields` may still name an extractor or a linker."""
+    fields = {"extractor": "_queries:extract", "linker": f"_scoped:{name}", **fields}
+    return Language(name, version, dialect=dialect, **fields)
 
 
 @cache
@@ -64,6 +96,28 @@ class Detector:
         self._names = {name: tag for name, tag in names.items() if "*" not in name}
         self._patterns = [(*name.split("*"), tag) for name, tag in names.items() if "*" in name]
         self._pattern_starts = tuple(pattern[0] for pattern in self._patterns)
+
+    @staticmethod
+    def may_be_script(path: str) -> bool:
+        name = path[path.rfind("/") + 1 :]
+        return bool(name) and "." not in name and not name.isupper() and name not in _NOT_SCRIPTS
+
+    @staticmethod
+    def script_tag(start: bytes) -> str | None:
+        """The language that a file's `#!` line names, also through `env`."""
+        line = start[:300].removeprefix(b"\xef\xbb\xbf").partition(b"\n")[0]
+        if not line.startswith(b"#!"):
+            return None
+        words = [word.rpartition("/")[2] for word in line[2:].decode(errors="replace").split()]
+        programs = [
+            w.rstrip("0123456789.") for w in words if w != "env" and w[:1] != "-" and "=" not in w
+        ]
+        named = [
+            entry.tag
+            for entry in languages().values()
+            if programs and programs[0] in entry.interpreters
+        ]
+        return named[0] if named else None
 
     def tag(self, path: str) -> str | None:
         name = path[path.rfind("/") + 1 :]

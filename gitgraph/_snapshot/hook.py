@@ -16,7 +16,7 @@ from gitgraph._snapshot.delta import encode_deltas
 from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction
 from gitgraph._snapshot.folding import MAX_DELTAS
-from gitgraph._snapshot.inventory import FOLDER, Inventory, is_base
+from gitgraph._snapshot.inventory import FOLDER, Inventory, is_base, stored_settings
 from gitgraph._snapshot.leftovers import Leftovers
 from gitgraph._snapshot.staging import check_folders, stage
 
@@ -89,10 +89,12 @@ def _survey(
     repository: Repository, listing: Listing, changed: dict[str, str]
 ) -> tuple[Coverage, list[str], list[str]]:
     """What there is to record, without what a partial clone would have to fetch."""
-    inventory = Inventory.stored(repository, listing)
-    if unseen := unfetched(repository, inventory.packs.values()):
-        at_hand = {path: entry for path, entry in listing.items() if entry[1] not in unseen}
+    inventory = Inventory(listing, stored_settings(repository, listing))
+    unseen = unfetched(repository, inventory.packs.values())
+    if lacking := unseen | unfetched(repository, inventory.scripts.values()):
+        at_hand = {path: entry for path, entry in listing.items() if entry[1] not in lacking}
         inventory = Inventory(at_hand, inventory.settings)
+    inventory.find_scripts(repository, {})
     coverage = Coverage.read(repository, inventory)
     own, gaps = _lacking(coverage, changed)
     if unseen:

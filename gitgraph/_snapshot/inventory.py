@@ -1,14 +1,18 @@
 """Sorting the files of a tree or an index into sources and snapshot files."""
 
+from collections.abc import Mapping
+
 from gitgraph._errors import SettingsError
 from gitgraph._git.listing import SUBMODULE, SYMLINK, Listing
-from gitgraph._git.objects import blob_sizes, read_blobs
+from gitgraph._git.objects import blob_sizes, obtainable, read_blobs
 from gitgraph._git.repository import Repository
 from gitgraph._languages import Detector
 from gitgraph._settings import MAX_SETTINGS_BYTES, SETTINGS_PATH, Settings, parse_settings
 from gitgraph._snapshot.patterns import Patterns
 
 FOLDER = ".codegraph"
+#: A larger file with no suffix is taken for a program or data, without being read.
+MAX_SCRIPT_BYTES = 1 << 20
 
 
 def is_base(path: str) -> bool:
@@ -52,6 +56,12 @@ class Selector:
         tag = self._detector.tag(path)
         return tag if tag and not path.startswith(FOLDER + "/") and self.wants(path) else None
 
+    def may_be_script(self, path: str) -> bool:
+        """Whether the file's first line decides."""
+        return (
+            Detector.may_be_script(path) and not path.startswith(FOLDER + "/") and self.wants(path)
+        )
+
 
 class Inventory:
     """Other tools' files in `.codegraph/` are in none of these."""
@@ -66,6 +76,8 @@ class Inventory:
         #: The blob of each snapshot file.
         self.bases: dict[str, str] = {}
         self.deltas: dict[str, str] = {}
+        #: The blob of each file whose first line decides.
+        self.scripts: dict[str, str] = {}
         selector = Selector(settings)
         for path, (mode, blob) in listing.items():
             if mode == SUBMODULE:
@@ -76,6 +88,8 @@ class Inventory:
                     self.skipped[path] = "a symbolic link"
                 else:
                     self.sources[path] = (blob, tag)
+            elif mode != SYMLINK and selector.may_be_script(path):
+                self.scripts[path] = blob
             elif path.startswith(FOLDER) and mode != SYMLINK:
                 if is_delta(path):
                     self.deltas[path] = blob
@@ -86,10 +100,24 @@ class Inventory:
     def stored(cls, repository: Repository, listing: Listing) -> "Inventory":
         """With the settings that are among the files."""
         inventory = cls(listing, stored_settings(repository, listing))
-        inventory.skip_large(repository)
+        inventory.look_inside(repository, {})
         return inventory
 
-    def skip_large(self, repository: Repository) -> None:
+    def look_inside(self, repository: Repository, starts: Mapping[str, bytes]) -> None:
+        """Settle what names cannot. `starts` has the first bytes of the edited scripts."""
+        self.find_scripts(repository, starts)
+        self._skip_large(repository)
+
+    def find_scripts(self, repository: Repository, starts: Mapping[str, bytes]) -> None:
+        stored = {blob for path, blob in self.scripts.items() if path not in starts}
+        sizes = blob_sizes(repository, obtainable(repository, list(stored)))
+        small = [blob for blob, size in sizes.items() if size <= MAX_SCRIPT_BYTES]
+        tags = {blob: Detector.script_tag(data) for blob, data in read_blobs(repository, small)}
+        for path, blob in self.scripts.items():
+            if tag := Detector.script_tag(starts[path]) if path in starts else tags.get(blob):
+                self.sources[path] = (blob, tag)
+
+    def _skip_large(self, repository: Repository) -> None:
         """Under a lowered limit, a file that is too large may still have a record. With the usual
         one sizes are not asked for, since a partial clone would fetch every blob to tell."""
         limit = self.settings.max_file_bytes
