@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Op, Use
+from gitgraph._languages._walker import MAX_TREE_DEPTH
 from gitgraph._languages.java import marks
 from gitgraph._languages.java.written_types import TYPE_PREFIX, TypeWalker
 
@@ -32,15 +33,21 @@ class ExpressionWalker(TypeWalker):
     def expected(self, node: Node | None, target: int) -> int:
         """Visit an expression whose type should be `target`, which is what types a lambda."""
         kind = node.type if node else ""
-        if node is None or not target:
+        if node is None or not target or self._depth > MAX_TREE_DEPTH:
             return self.visit(node)
+        self._depth += 1
         if kind == "lambda_expression":
-            return self.on_lambda_expression(node, target)
-        if kind == "method_reference":
-            return self.on_method_reference(node, target)
-        if kind == "ternary_expression":
-            return self.on_ternary_expression(node, target)
-        return self.visit(node)
+            value = self.on_lambda_expression(node, target)
+        elif kind == "method_reference":
+            value = self.on_method_reference(node, target)
+        elif kind == "method_invocation":
+            value = self.on_method_invocation(node, target)
+        elif kind == "ternary_expression":
+            value = self.on_ternary_expression(node, target)
+        else:
+            value = self.visit(node)
+        self._depth -= 1
+        return value
 
     def operation(self, name: str, *operands: int) -> int:
         return self.make(Op.OPERATE, self.make(Op.TUPLE, *operands), name)
@@ -89,7 +96,7 @@ class ExpressionWalker(TypeWalker):
             return self.make(Op.THIS, outer) if outer else UNKNOWN
         return self.use_member(receiver, field)
 
-    def on_method_invocation(self, node: Node) -> int:
+    def on_method_invocation(self, node: Node, target: int = UNKNOWN) -> int:
         name = node.child_by_field_name("name")
         if name is None:
             return self.visit_children(node)
@@ -99,24 +106,39 @@ class ExpressionWalker(TypeWalker):
             callee = self.make(Op.NAME, self.text(name), self.container())
         if explicit := self.parts(node.child_by_field_name("type_arguments")):
             callee = self.make(Op.APPLY, callee, *[self.type(part) for part in explicit]) or callee
-        return self.invoke(callee, node, name)
+        return self.invoke(callee, node, name, target)
 
-    def invoke(self, callee: int, node: Node, name: Node) -> int:
-        """A call with the arguments of `node`. Lambdas come last: the callee gives their types."""
+    def invoke(self, callee: int, node: Node, name: Node, target: int = UNKNOWN) -> int:
+        """A call with the arguments of `node`, whose result should be a `target`.
+
+        Lambdas, and calls that take one, come last: the callee gives them their types.
+        """
         arguments = self.parts(node.child_by_field_name("arguments"))
-        values = [self._outline(a) if a.type in _FUNCTIONS else self.visit(a) for a in arguments]
+        waits = [len(arguments) <= _MAX_TYPED_ARGUMENTS and self._waits(a) for a in arguments]
+        values = [
+            self._outline(argument) if waiting else self.visit(argument)
+            for argument, waiting in zip(arguments, waits, strict=True)
+        ]
         for position, argument in enumerate(arguments):
-            if argument.type in _FUNCTIONS:
-                typed = len(values) <= _MAX_TYPED_ARGUMENTS
-                call = self.make(Op.CALL, callee, *values) if typed else UNKNOWN
-                target = self.out.wrap(Op.CALLBACK, call, position, 0)
-                values[position] = self.expected(argument, target)
+            if waits[position]:
+                context = [self.make(Op.KEYWORD, target, marks.EXPECTED)] if target else []
+                call = self.make(Op.CALL, callee, *values, *filter(None, context))
+                wanted = self.out.wrap(Op.CALLBACK, call, position, 0)
+                values[position] = self.expected(argument, wanted)
         call = self.make(Op.CALL, callee, *values)
         self.refer(Use.INVOKE, call, name)
         return call
 
+    def _waits(self, argument: Node) -> bool:
+        if argument.type == "method_invocation":
+            inner = self.parts(argument.child_by_field_name("arguments"))
+            return any(part.type == "lambda_expression" for part in inner)
+        return argument.type in _FUNCTIONS
+
     def _outline(self, node: Node) -> int:
-        """What is known of a lambda before its body is walked."""
+        """What is known of an argument before it is walked."""
+        if node.type == "method_invocation":
+            return UNKNOWN
         parameters = node.child_by_field_name("parameters")
         if parameters is None:
             return self.make(Op.OPERATE, self.make(Op.FUNCTION, UNKNOWN), marks.REFERRED)
@@ -147,9 +169,11 @@ class ExpressionWalker(TypeWalker):
             else:
                 names = [written] if written and written.type == "identifier" else None
                 parameters = [(self.text(n), UNKNOWN) for n in names or self.parts(written)]
-            for position, (name, value) in enumerate(parameters):
+            taken = []
+            for position, (name, value) in enumerate(parameters, 1):
+                taken.append(value or self.out.wrap(Op.ITEM, target, position))
                 if not value:
-                    self.scope.bind(name, self.out.wrap(Op.ITEM, target, position + 1))
+                    self.scope.bind(name, taken[-1])
             self.returning = self.out.wrap(Op.ITEM, target, 0)
             result = self.expected(body, self.returning)
         self.returning = outer
@@ -158,7 +182,7 @@ class ExpressionWalker(TypeWalker):
             valued = bool(returned)
             throws = any(part.type == "throw_statement" for part in self.parts(body)[-1:])
             result = self.common(returned) if valued or throws else self.builtin("void")
-        function = self.make(Op.FUNCTION, result, *[value for _, value in parameters])
+        function = self.make(Op.FUNCTION, result, *taken)
         function = function or self._outline(node)
         return self.out.wrap(Op.OPERATE, function, marks.VALUED) if valued else function
 

@@ -117,12 +117,19 @@ class Inference(Overloads):
     ) -> Values:
         """The functional interface that the argument at `position` is to be."""
         found: list[Values] = []
+        target = ANYTHING
+        if arguments and arguments[-1] and arguments[-1][0].kind == Is.KEYWORD:
+            arguments, target = arguments[:-1], arguments[-1][0].arguments[0]
         for callee in self.choose(callees, arguments):
             is_type = callee.kind == Is.TYPE and callee.symbol
             for function in self.constructor_calls(callee, arguments) if is_type else (callee,):
                 pairs = self.pair(function, arguments) if function.kind == Is.FUNCTION else None
                 if pairs and position < len(pairs):
                     bindings = self.call_bindings(function, arguments)
+                    implied: Bindings = {}
+                    if function.symbol and ANYTHING in bindings.values():
+                        self.unify(self.value_of(function.symbol), target, implied)
+                    bindings |= {k: v for k, v in implied.items() if bindings.get(k) == ANYTHING}
                     found.append(substitute(pairs[position][0], bindings))
                 else:
                     found.append(ANYTHING)

@@ -11,7 +11,7 @@ from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, ei
 #: Their types are known to the prelude by simple name. `java.awt.List` is another list.
 _JDK_PACKAGES = (
     "java.lang", "java.util", "java.io", "java.nio", "java.math", "java.time", "java.net",
-    "com.google.common.collect",
+    "com.google.common.collect", "com.google.common.base",
 )  # fmt: skip
 
 

@@ -15,6 +15,8 @@ ANONYMOUS: Final = "<anonymous>"
 PACKAGE: Final = "package"
 #: The one argument of a constructor call that the compiler supplies.
 UNWRITTEN: Final = "unwritten"
+#: A last, named argument: the type that the result of the call should have.
+EXPECTED: Final = "expected"
 ARRAY: Final = "array"
 
 # Operations. Those with two operands take a tuple.

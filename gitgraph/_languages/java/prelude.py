@@ -46,7 +46,8 @@ type Comparator<T>
   reversed() -> Comparator<T>
   thenComparing<U>(Function<T, U>) -> Comparator<T>
   thenComparingInt/thenComparingLong/thenComparingDouble(Function<T, _>) -> Comparator<T>
-  static comparing/comparingInt/comparingLong<E>(Function<E, _>, _?) -> Comparator<E>
+  static comparing<E>(Function<E, _>, _?) -> Comparator<E>
+  static comparingInt/comparingLong/comparingDouble<E>(Function<E, _>) -> Comparator<E>
 type Comparable<T>
   compareTo(T) -> int
 type Iterable<T>
@@ -308,6 +309,7 @@ type Optional<T>
   flatMap<U>(Function<T, Optional<U>>) -> Optional<U>
   stream() -> Stream<T>
   static of/ofNullable<U>(U) -> Optional<U>
+  static empty() -> Optional<_>
 type BaseStream: AutoCloseable
 type Stream<T>: BaseStream
   filter/takeWhile/dropWhile(Predicate<T>) -> Stream<T>
@@ -334,6 +336,8 @@ type Collector<T, A, R>
 type Collectors
   toList/toUnmodifiableList() -> Collector<_, _, List<collected>>
   toSet/toUnmodifiableSet() -> Collector<_, _, Set<collected>>
+  toMap<T, K, U>(Function<T, K>, Function<T, U>, _?) -> Collector<T, _, Map<K, U>>
+  groupingBy<T, K>(Function<T, K>) -> Collector<T, _, Map<K, List<T>>>
   joining(_...) -> Collector<_, _, String>
 type Arrays
   asList<T>(T...) -> List<T>
@@ -504,11 +508,13 @@ type ImmutableCollection<E>: AbstractCollection<E>, Serializable
 type ImmutableList<E>: ImmutableCollection<E>, List<E>, RandomAccess
   static of<T>(T...) -> ImmutableList<T>
   static copyOf<T>(Iterable<T>) -> ImmutableList<T>
+  static copyOf<T>(array<T>) -> ImmutableList<T>
   static copyOf<T>(Collection<T>) -> ImmutableList<T>
   static toImmutableList() -> Collector<_, _, ImmutableList<collected>>
 type ImmutableSet<E>: ImmutableCollection<E>, Set<E>
   static of<T>(T...) -> ImmutableSet<T>
   static copyOf<T>(Iterable<T>) -> ImmutableSet<T>
+  static copyOf<T>(array<T>) -> ImmutableSet<T>
   static copyOf<T>(Collection<T>) -> ImmutableSet<T>
   static toImmutableSet() -> Collector<_, _, ImmutableSet<collected>>
 type ImmutableMap<K, V>: Map<K, V>, Serializable
@@ -519,6 +525,8 @@ type Multimap<K, V>
   values() -> Collection<V>
   keySet() -> Set<K>
   entries() -> Collection<Entry<K, V>>
+type Preconditions
+  checkNotNull<T>(T, _...) -> T
 type Iterables
   getOnlyElement/getFirst/getLast/get<T>(Iterable<T>, _?) -> T
 """
