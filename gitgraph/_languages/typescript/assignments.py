@@ -5,6 +5,7 @@ from tree_sitter import Node
 from gitgraph._facts.model import ALIAS_KINDS, FILE, UNKNOWN, Flag, Op, Use
 from gitgraph._languages import Language
 from gitgraph._languages.typescript.expressions import Expressions
+from gitgraph._languages.typescript.jsdoc import VALUE
 from gitgraph._languages.typescript.marks import (
     ATTACHED,
     DEFAULT,
@@ -175,7 +176,7 @@ class Assignments(Expressions):
             if is_own or is_function or (inner and self._may_be_called(inner)):
                 kind = "method" if is_function else "field"
                 if is_own and not is_function:
-                    value = self.visit(right)
+                    value = self.out.first(self.annotated(node).get(VALUE, 0), self.visit(right))
                     index = self.attach(parent, name, spelled, kind, node, flags)
                     self.out.definitions[index].value = value or self.make(Op.UNION, UNKNOWN)
                     return value

@@ -4,7 +4,8 @@ from tree_sitter import Node
 
 from gitgraph._facts.model import UNKNOWN, Flag, Op, Use
 from gitgraph._languages.typescript.functions import Functions
-from gitgraph._languages.typescript.marks import CALL, INDEX, NEW, SPREAD, UNSCOPED
+from gitgraph._languages.typescript.jsdoc import VALUE
+from gitgraph._languages.typescript.marks import CALL, INDEX, NEW, OPTIONAL, SPREAD, UNSCOPED
 from gitgraph._languages.typescript.scopes import BASE, FUNCTION_VALUES, SUPER, THIS, TYPE
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
@@ -14,6 +15,7 @@ _MODIFIERS = {
     "static": Flag.STATIC,
     "static get": Flag.STATIC | Flag.PROPERTY,
     "abstract": Flag.ABSTRACT,
+    "?": OPTIONAL,
     "get": Flag.PROPERTY,
     "set": Flag.PROPERTY,
 }
@@ -128,7 +130,8 @@ class Classes(Functions):
             if function:
                 self.function(function, index, declared, None)
             else:
-                inferred = self.initializer(initial, declared)
+                documented = self.annotated(node).get(VALUE, UNKNOWN)
+                inferred = self.out.first(documented, self.initializer(initial, declared))
                 definition.value = declared if written else inferred
                 definition.flags |= Flag.DECLARED if written else 0
         return index
@@ -171,6 +174,8 @@ class Classes(Functions):
                     index = self.add(key, "method", part, flags, spelled=name)
                     self.out.definitions[index].bases = (expected,) if expected else ()
                     methods.append((inner, index, wanted))
+                    if not named:  # it is handed on, like a callback
+                        self.refer(Use.READ, self.make(Op.DEF, index), key)
                     entries.append((name, self.make(Op.DEF, index)))
                 else:
                     value = self._entry(key, name, inner, wanted, named=named)
@@ -178,9 +183,8 @@ class Classes(Functions):
                         entries.append((name, value))
         value = self.record(entries)
         receiver = self.operation("both", value, expected) if expected else value
-        if named and (holder := self.definition_of(self.make(Op.DEF, self.owner))):
-            if self.out.definitions[holder].kind == "variable":
-                receiver = self.operation("value", self.make(Op.DEF, holder))
+        if named and self.out.definitions[self.owner].kind == "variable":
+            receiver = self.operation("value", self.make(Op.DEF, self.owner))
         for function, index, wanted in methods:
             self.function(function, index, wanted, receiver)
         self.group_overloads([index for _, index, _ in methods])

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from gitgraph._facts.model import UNKNOWN, Op, Use
 from gitgraph._languages.typescript.classes import Classes
+from gitgraph._languages.typescript.jsdoc import VALUE
 from gitgraph._languages.typescript.marks import WHOLE
 from gitgraph._languages.typescript.scopes import BASE, FUNCTION_VALUES
 
@@ -54,9 +55,13 @@ class Expressions(Classes):
     on_undefined = on_null
 
     def on_parenthesized_expression(self, node: Node) -> int:
+        value = self.visit_children(node)
+        return value if self.typed else self.out.first(self.annotated(node).get(VALUE, 0), value)
+
+    def on_sequence_expression(self, node: Node) -> int:
         return self.visit_children(node)
 
-    on_sequence_expression = on_non_null_expression = on_parenthesized_expression
+    on_non_null_expression = on_decorator = on_sequence_expression
 
     def on_array(self, node: Node, expected: int = UNKNOWN) -> int:
         parts = self.parts(node)
@@ -72,18 +77,32 @@ class Expressions(Classes):
     def on_await_expression(self, node: Node) -> int:
         return self.operation("await", self.visit(self.first_part(node)))
 
-    def on_subscript_expression(self, node: Node) -> int:
+    def on_subscript_expression(self, node: Node, use: int = Use.READ) -> int:
         receiver, index = self.field(node, "object"), node.child_by_field_name("index")
         if index and index.type == "string" and (name := self.key(index)):
             value = self.make(Op.MEMBER, receiver, name)
-            self.refer(Use.READ, value, index)
+            self.refer(use, value, index)
             return value
         self.visit(index)
         if index and (digit := self.text(index) if index.type == "number" else "") in tuple(
             "012345"
         ):
             return self.out.wrap(Op.ITEM, receiver, int(digit))
-        return self.operation("index", receiver)
+        self._use_any_method(receiver, node)
+        name = self.computed_name(index)
+        if index and name and use == Use.CALL:
+            self.refer(use, self.make(Op.MEMBER, receiver, name), index)
+        return self.operation(name or "index", receiver)
+
+    def _use_any_method(self, receiver: int, node: Node) -> None:
+        """`table[key]` may be any function of the table. Only its first use is recorded."""
+        table = self.definition_of(receiver)
+        literal = self.out.expressions[self.out.definitions[table].value]
+        if literal[0] == Op.OPERATE and literal[2] == "record" and table not in self.tables:
+            self.tables.add(table)
+            for entry in [self.out.expressions[e] for e in self.out.expressions[literal[1]][2:]]:
+                if entry[0] == Op.KEYWORD and self.out.expressions[entry[1]][0] == Op.DEF:
+                    self.refer(Use.READ, entry[1], node)
 
     def on_as_expression(self, node: Node) -> int:
         parts = self.parts(node)
@@ -169,7 +188,9 @@ class Expressions(Classes):
             if text in ("call", "apply") and inner:
                 self.refer(Use.CALL, receiver, inner.child_by_field_name("property") or inner)
             return self.make(Op.MEMBER, receiver, text), name
-        return self.visit(node), node.child_by_field_name("index") or node
+        if node.type == "subscript_expression":
+            return self.on_subscript_expression(node, Use.CALL), None
+        return self.visit(node), node
 
     def on_call_expression(self, node: Node) -> int:
         function = node.child_by_field_name("function")
@@ -215,9 +236,6 @@ class Expressions(Classes):
 
     def _placeholder(self, argument: Node) -> int:
         return self.make(Op.FUNCTION, UNKNOWN) if argument.type in FUNCTION_VALUES else UNKNOWN
-
-    def on_decorator(self, node: Node) -> int:
-        return self.visit_children(node)
 
     def on_jsx_opening_element(self, node: Node) -> int:
         name, component = node.child_by_field_name("name"), UNKNOWN

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from gitgraph._facts.model import UNKNOWN, Flag, Op, Parameter, Takes, Use
 from gitgraph._languages.typescript.annotations import Annotations
+from gitgraph._languages.typescript.jsdoc import RETURNS
 from gitgraph._languages.typescript.marks import CALL, NEW, SIGNATURE, UNSCOPED
 from gitgraph._languages.typescript.scopes import FUNCTION, RESULT, THIS
 
@@ -90,6 +91,7 @@ class Functions(Annotations):
         single = function.child_by_field_name("parameter")
         nodes = [single] if single else self.parts(function.child_by_field_name("parameters"))
         found: list[Parameter] = []
+        documented = self.annotated(function) if nodes else {}
         for node in nodes:
             target = node.child_by_field_name("pattern") or node.child_by_field_name("left") or node
             written = node.child_by_field_name("type")
@@ -109,7 +111,7 @@ class Functions(Annotations):
                     value = self.or_default(value, given)
             name = self.text(target) if target.type == "identifier" else ""
             if name:
-                self.declare(name, value, declared)
+                self.declare(name, self.out.first(documented.get(name, UNKNOWN), value), declared)
             elif target.type.endswith("_pattern"):
                 self.pattern(target, value, self.bind_local)
             if owner and node is not target:
@@ -141,7 +143,9 @@ class Functions(Annotations):
             definition.value = declared = self.visit(written)
             if written:
                 definition.flags |= Flag.DECLARED
-            wanted = declared or self.operation("result", expected)
+            wanted = (
+                declared or self.annotated(node).get(RETURNS) or self.operation("result", expected)
+            )
 
             def walk_body() -> None:
                 inferred = self._body(node, wanted)
@@ -158,9 +162,9 @@ class Functions(Annotations):
         self.scope.bind(FUNCTION, UNKNOWN)
         if this is not None and node.type != "arrow_function":
             self.scope.bind(THIS, this)
-        if index and node.type != "method_definition" and (own := node.child_by_field_name("name")):
-            if node.type in ("function_expression", "generator_function"):
-                self.declare(self.text(own), self.make(Op.DEF, index))
+        is_expression = node.type in ("function_expression", "generator_function")
+        if index and is_expression and (own := node.child_by_field_name("name")):
+            self.declare(self.text(own), self.make(Op.DEF, index))
         self.type_parameters(node, index)
 
     def _body(self, node: Node, wanted: int) -> int:

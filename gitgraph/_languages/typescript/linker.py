@@ -2,7 +2,8 @@
 
 from gitgraph._facts.model import Expression, Flag, Op, Takes
 from gitgraph._languages.typescript.marks import CALL, NEW, SIGNATURE, WHOLE
-from gitgraph._languages.typescript.members import BOTH, RECORD, Members, both
+from gitgraph._languages.typescript.members import BOTH, RECORD, both
+from gitgraph._languages.typescript.overrides import Overrides
 from gitgraph._languages.typescript.prelude import TRANSPARENT
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import File, Symbol
@@ -32,7 +33,7 @@ def _last(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-class TypeScriptLinker(Members):
+class TypeScriptLinker(Overrides):
     def instantiate(self, file: File, expression: int) -> Values:
         if file.number and file.expressions[expression][0] not in _TYPE_NAMES:
             return self.evaluate(file, expression)
@@ -41,8 +42,6 @@ class TypeScriptLinker(Members):
     def applied(self, generic: Value, arguments: tuple[Values, ...]) -> Values:
         name = _last(generic.name) if generic.kind == Is.OUTSIDE and arguments else ""
         if name in TRANSPARENT:
-            return arguments[0]
-        if name == "Extract":
             return arguments[0]
         if name in _COMPONENTS:
             return (Value(Is.CALLABLE, None, (ANYTHING, arguments[0])),)
@@ -84,12 +83,24 @@ class TypeScriptLinker(Members):
         shown = known(either([t.arguments[0] for t in tests if t.name == _GUARD and t.arguments]))
         if not shown:
             return values
-        fitting = [v for v in values for s in shown if s.symbol and self.viewed_as(v, s.symbol)]
+        fitting = [
+            value
+            for value in values
+            for sort in shown
+            if (self.viewed_as(value, sort.symbol) if sort.symbol else value == sort)
+        ]
         return either([tuple(fitting)]) or both(shown, known(values))
 
     def operate(self, value: Value, operation: str) -> Values:
         if operation == "await":
             return self._element(value, "PromiseLike") or (value,)
+        if operation == "documented":
+            # Nothing checks a comment, so a name that is not found may still be the project's.
+            return ANYTHING if value.kind == Is.FOREIGN else (value,)
+        if operation[0] == "[":
+            return self.loaded(self.find(value, operation, Want.VALUE)) or self.operate(
+                value, "index"
+            )
         if operation == "own":
             return self.objects_of(value)
         if operation == "new":
@@ -140,10 +151,9 @@ class TypeScriptLinker(Members):
         if value.kind == Is.CALLABLE:
             return (value,) if key == CALL else NOTHING
         if value.kind == Is.FUNCTION and symbol:
-            if symbol.kind == "function" and (declared := self.declared_type(symbol)):
-                others = [v for v in declared if v.kind != Is.FUNCTION]
-                if found := either([self.signatures(other) for other in others]):
-                    return found
+            declared = self.declared_type(symbol) if symbol.kind == "function" else NOTHING
+            if found := either([self.signatures(v) for v in declared if v.kind != Is.FUNCTION]):
+                return found
             if symbol.kind == "extension":
                 return (value,)
             overloads = [
@@ -153,7 +163,8 @@ class TypeScriptLinker(Members):
             ]
             return tuple(overloads) or (value,)
         if value.kind == Is.MODULE and symbol:
-            return NOTHING if symbol.index else self.exported(symbol, WHOLE, Want.CALLEE)
+            whole = NOTHING if symbol.index else self.exported(symbol, WHOLE, Want.CALLEE)
+            return tuple([v for v in whole if v.kind == Is.FUNCTION])
         if found := tuple([v for v in self.find(value, key, Want.CALLEE) if v.kind == Is.FUNCTION]):
             return found
         inner: Values = NOTHING
@@ -217,7 +228,9 @@ class TypeScriptLinker(Members):
         parameters = function.symbol.definition.parameters
         if parameters and parameters[-1][2] & Takes.VARIADIC:
             rest = expected.pop()
-            if len(arguments) > len(expected):
+            if len(rest) == 1 and rest[0].kind == Is.TUPLE:
+                expected += rest[0].arguments
+            elif len(arguments) > len(expected):
                 each = self._each(rest, "iterate") if function.symbol.file.number else rest
                 expected += [each] * (len(arguments) - len(expected))
         if len(arguments) > len(expected):
@@ -230,12 +243,12 @@ class TypeScriptLinker(Members):
             return super().result(callee, arguments)
         if callee.name in self.EMPTY_TYPES:
             return ANYTHING
-        if symbol and not symbol.file.number and symbol.name in ("assign", "create"):
+        builtin = symbol.name if symbol and not symbol.file.number else ""
+        if builtin in ("assign", "create"):
             return both(*arguments, ANYTHING)
-        if symbol and not symbol.file.number and symbol.name == "all" and arguments:
-            if len(arguments[0]) == 1 and arguments[0][0].kind == Is.TUPLE:
-                items = tuple([self._each(item, "await") for item in arguments[0][0].arguments])
-                return self.builtin("Promise", (Value(Is.TUPLE, None, items),))
+        if builtin == "all" and arguments and [v.kind for v in arguments[0]] == [Is.TUPLE]:
+            items = tuple([self._each(item, "await") for item in arguments[0][0].arguments])
+            return self.builtin("Promise", (Value(Is.TUPLE, None, items),))
         chosen = self._overload(self.signatures(callee), arguments)
         return (super().result(chosen[0], arguments) if chosen else NOTHING) or ANYTHING
 
@@ -261,10 +274,10 @@ class TypeScriptLinker(Members):
         for function in self.signatures(value)[:1]:
             if function.kind == Is.CALLABLE:
                 return either(function.arguments[position + 1 : position + 2]) or ANYTHING
-            if function.kind == Is.FUNCTION and function.symbol:
-                if pairs := self.pair(function, [ANYTHING] * (position + 1)):
-                    bindings = self.receiver_bindings(function.symbol, function.receiver)
-                    return substitute(pairs[position][0], bindings, function.receiver)
+            pairs = self.pair(function, [ANYTHING] * (position + 1))
+            if pairs and function.symbol:
+                bindings = self.receiver_bindings(function.symbol, function.receiver)
+                return substitute(pairs[position][0], bindings, function.receiver)
             return ANYTHING
         return ANYTHING if value.kind in (Is.FOREIGN, Is.OUTSIDE) and "." in value.name else NOTHING
 

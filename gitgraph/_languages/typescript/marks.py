@@ -10,6 +10,8 @@ UNSCOPED: Final = Flag.CUSTOM
 ATTACHED: Final = Flag.CUSTOM << 1
 #: A function without a body.
 SIGNATURE: Final = Flag.CUSTOM << 2
+#: A member that an object of its type need not have.
+OPTIONAL: Final = Flag.CUSTOM << 3
 
 #: The export that is the whole of a CommonJS module.
 WHOLE: Final = "export="

@@ -8,7 +8,6 @@ from gitgraph._languages.typescript.marks import (
     INDEX,
     PATCH_TAG,
     SPREAD,
-    UNSCOPED,
     WHOLE,
 )
 from gitgraph._languages.typescript.names import Names
@@ -114,7 +113,7 @@ class Members(Names):
         file, entries = self._entries(record)
         if name not in entries:
             spread = self.entry_values(record, SPREAD)
-            return self._in_any(spread, name, want) if spread else NOTHING
+            return self.in_any(spread, name, want) if spread else NOTHING
         nodes = [file.expressions[expression] for expression in entries[name]]
         own = [file.symbols[node[1]] for node in nodes if node[0] == Op.DEF]
         if own := [symbol for symbol in own if symbol.name == name]:
@@ -133,7 +132,7 @@ class Members(Names):
         values = self.entry_values(record, name)
         return holding(values) if known(values) else ANYTHING
 
-    def _in_any(self, receivers: Values, name: str, want: int) -> Values:
+    def in_any(self, receivers: Values, name: str, want: int) -> Values:
         """The member of those receivers that have it. It is a hop, as they may lead back."""
 
         def compute() -> Values:
@@ -194,25 +193,25 @@ class Members(Names):
         if kind == RECORD:
             return self._record_member(receiver, name, want)
         if kind == BOTH:
-            found = (self._in_any(part, name, want) for part in receiver.arguments)
+            found = (self.in_any(part, name, want) for part in receiver.arguments)
             return next(filter(None, found), NOTHING)
         if symbol is None or kind == Is.HOLDER:
             return NOTHING
         if kind == Is.MODULE:
             return known(self.module_member(receiver, name, want))
         if symbol.kind == "type_parameter":
-            return self._in_any(self.value_of(symbol), name, want)
+            return self.in_any(self.value_of(symbol), name, want)
         if kind == Is.FUNCTION:
             found_here = self.meaning(self.own_members(symbol, name), want)
             declared = self.declared_type(symbol)
-            return found_here or (self._in_any(declared, name, want) if declared else NOTHING)
+            return found_here or (self.in_any(declared, name, want) if declared else NOTHING)
         members = self.lookup(symbol, name, inherited=receiver.name == SUPER)
         if members and members[0].kind == "extension":
             return tuple([Value(Is.FUNCTION, member, (), receiver) for member in members])
         if members:
             return self.meaning(self._fitting(members, receiver), want, receiver)
         literals = tuple([base for base in self.supertypes(receiver) if base.kind == RECORD])
-        return self._in_any(literals, name, want) if literals else NOTHING
+        return self.in_any(literals, name, want) if literals else NOTHING
 
     @staticmethod
     def _fitting(members: list[Symbol], receiver: Value) -> list[Symbol]:
@@ -262,9 +261,10 @@ class Members(Names):
             return (Value(Is.CALLABLE, None, (result,)),)
         if name in COMMON_MEMBERS:
             return outside()
-        if symbol and symbol.file.number and self.project.declared(symbol.file.root, WHOLE):
-            if kind != Is.OBJECT and (found := self.exported(symbol.file.root, name, want)):
-                return found
+        root = symbol.file.root if symbol and kind != Is.OBJECT else None
+        is_whole = root and any(v.symbol is symbol for v in self.exported(root, WHOLE, want))
+        if root and is_whole and (found := self.exported(root, name, want)):
+            return found
         if known(values := self.indexed(receiver)):
             return either([holding(values), ANYTHING])
         if self._is_outside(receiver, name) and not self.project.tagged(PATCH_TAG + name):
@@ -282,7 +282,7 @@ class Members(Names):
 
     def _is_outside(self, receiver: Value, name: str) -> bool:
         symbol = receiver.symbol
-        if receiver.kind == Is.TUPLE:
+        if receiver.kind == Is.TUPLE or receiver.name in ("number", "boolean"):
             return True
         if symbol:
             if receiver.name == SUPER:
@@ -291,7 +291,7 @@ class Members(Names):
         if receiver.kind != Is.FOREIGN:
             return False
         # An outside generic, such as that of a mock, may have the members of its argument.
-        if any(self._in_any(argument, name, Want.VALUE) for argument in receiver.arguments):
+        if any(self.in_any(argument, name, Want.VALUE) for argument in receiver.arguments):
             return False
         return not any(
             base.kind == Is.FOREIGN and base.name == receiver.name
@@ -303,24 +303,3 @@ class Members(Names):
     @staticmethod
     def in_type(member: Symbol) -> bool:
         return member.parent.kind in TYPE_KINDS or bool(member.flags & ATTACHED)
-
-    def owner_of(self, member: Symbol) -> Symbol | None:
-        is_member = member.kind == "method" and member.flags & UNSCOPED
-        return member.parent if is_member else super().owner_of(member)
-
-    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
-        """A method of a literal implements the member of the type that is expected there."""
-        if symbol.kind != "method" or symbol.flags & Flag.SECONDARY:
-            return []
-        bases = self.declared_type(symbol)
-        if not bases and self.in_type(symbol):
-            bases = tuple([base for base in self.ancestors(symbol.parent) if base.kind == RECORD])
-        found = self._in_any(bases, symbol.name, Want.CALLEE) if bases else NOTHING
-        members = [value.symbol for value in found if value.symbol and value.symbol is not symbol]
-        if self.in_type(symbol) and not symbol.definition.bases:
-            members += self.overridden(symbol, self.ancestors(symbol.parent))
-        return [("overrides", symbol, member) for member in members if member.name == symbol.name]
-
-    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
-        same_side = not (method.flags ^ inherited.flags) & Flag.STATIC
-        return same_side and inherited.kind in ("method", "field") and method.name[0] != "#"

@@ -27,6 +27,7 @@ type Array<T>: ReadonlyArray<T>
   static from<E>(Iterable<E>) -> Array<E>
   static from<E, R>(Iterable<E>, fn(E, number) -> R) -> Array<R>
   static of<E>(E...) -> Array<E>
+  static isArray(_) -> boolean<Array<_>>
 type ReadonlySet<T>: Iterable<T>
   forEach(fn(T, T), _?)
   values/keys() -> Iterator<T>
@@ -68,7 +69,7 @@ structuredClone<T>(T, _?) -> T
 #: Generic types whose objects have the members of their first argument, or some of them.
 TRANSPARENT = frozenset(
     {"Partial", "Required", "Readonly", "NonNullable", "Pick", "Omit", "Exclude", "NoInfer"}
-    | {"PropsWithChildren"}
+    | {"Extract", "PropsWithChildren"}
 )
 #: Types that say nothing of what an object is.
 VAGUE = frozenset({"Object", "Function", "CallableFunction"})

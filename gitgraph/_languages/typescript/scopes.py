@@ -29,6 +29,8 @@ class Scopes(BlockWalker):
         #: The definitions that were made on entering a block, by the id of their node.
         self.hoisted: dict[int, int] = {}
         self.tags: dict[str, None] = {}
+        #: The variables that have been indexed by a key that is not known.
+        self.tables: set[int] = set()
         self._ever_narrowed: set[str] = set()
 
     def container(self) -> int:
@@ -93,12 +95,12 @@ class Scopes(BlockWalker):
         if name := self.key(node):
             return name
         self.visit(node)
-        inner = self.parts(node)
-        if inner and node.type == "computed_property_name":
-            text = self.text(inner[0]).rpartition(".")[2]
-            if text.isidentifier():
-                return f"[{text}]"
-        return "[computed]"
+        return self.computed_name(self.first_part(node)) or "[computed]"
+
+    def computed_name(self, node: Node | None) -> str:
+        """The spelling of a member whose key is held by a constant, such as a symbol."""
+        node = node and (node.child_by_field_name("property") or node)
+        return f"[{self.text(node)}]" if node and node.type.endswith("identifier") else ""
 
     def first_part(self, node: Node | None) -> Node | None:
         for child in node.named_children if node else ():

@@ -1,14 +1,14 @@
 """Declarations, imports, exports and control flow: the whole extractor."""
 
-import re
-
 from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
 from gitgraph._languages import Language
+from gitgraph._languages._grammars import parser_for
 from gitgraph._languages._scope import Scope
 from gitgraph._languages._walker import Extracted
 from gitgraph._languages.typescript.assignments import Assignments
+from gitgraph._languages.typescript.jsdoc import VALUE
 from gitgraph._languages.typescript.marks import (
     AMBIENT_TAG,
     DEFAULT,
@@ -19,6 +19,7 @@ from gitgraph._languages.typescript.marks import (
     WHOLE,
 )
 from gitgraph._languages.typescript.scopes import FUNCTION, FUNCTION_VALUES, RESULT, TYPE
+from gitgraph._languages.typescript.syntax import is_minified, parse_typescript
 
 _KINDS = {
     "function_declaration": "function",
@@ -32,26 +33,6 @@ _KINDS = {
 }
 _VARIABLES = ("lexical_declaration", "variable_declaration", "using_declaration")
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
-_LONG_LINE = 500
-_WRITTEN_BY_HAND = re.compile(
-    rb"^(?:import .* from |export (?:default |async )?(?:function|class|const) |"
-    rb"(?:async )?function \w+\(.*\) |class \w+ |(?:const|let|var) \w+ = )",
-    re.MULTILINE,
-)
-
-
-def is_minified(source: bytes) -> bool:
-    """Most of it is long lines of dense code, and no other line declares anything."""
-    lines = source.split(b"\n")
-    dense = sum(
-        len(line)
-        for line in lines
-        if len(line) > _LONG_LINE
-        and line.count(b"){") + line.count(b")=>") + line.count(b";var ") > 8 + len(line) // 2000
-    )
-    return dense * 2 > len(source) and not any(
-        _WRITTEN_BY_HAND.match(line) for line in lines if len(line) <= _LONG_LINE
-    )
 
 
 def extract(source: bytes, language: Language) -> Extracted:
@@ -66,7 +47,15 @@ class Statements(Assignments):
         #: In a declaration, everything is exported whether it says so or not.
         self._ambient = False
 
+    def parse(self) -> Node:
+        if not self.typed:
+            return super().parse()
+        parser = parser_for(self.language.grammar or self.language.name)
+        self.source, root = parse_typescript(parser, self.source)
+        return root
+
     def walk(self, root: Node) -> None:
+        self.documented_aliases(root)
         self.statements(root)
 
     def finish(self) -> None:
@@ -94,7 +83,7 @@ class Statements(Assignments):
         with self.block():
             self.statements(node)
 
-    def on_ERROR(self, node: Node) -> None:  # noqa: N802
+    def on_ERROR(self, node: Node) -> None:
         self.statements(node)
 
     def _hoist(self, node: Node, span: Node | None = None, *, exported: bool = False) -> list[int]:
@@ -127,14 +116,13 @@ class Statements(Assignments):
             node.child_by_field_name("name"),
             self.bare(node.child_by_field_name("value")),
         )
-        if target and value and target.type == "identifier":
-            if value.type in FUNCTION_VALUES or value.type == "class":
-                kind = "class" if value.type == "class" else "function"
+        if target and value and (value.type in FUNCTION_VALUES or value.type == "class"):
+            kind = "class" if value.type == "class" else "function"
+            if target.type == "identifier":
                 index = self._declared(target, kind, node, span, exported=exported)
                 if is_var and self.scope is not self.top:
-                    self.set_local(
-                        self.text(target), self.make(Op.DEF, index), UNKNOWN, hoists=True
-                    )
+                    defined = self.make(Op.DEF, index)
+                    self.set_local(self.text(target), defined, UNKNOWN, hoists=True)
                 return
         kind = "import" if self.scope is self.top and self._is_import(value) else "variable"
         for name in self.pattern_names(target):
@@ -221,9 +209,14 @@ class Statements(Assignments):
                 definition.value = self.builtin("null")
             elif definition.kind == "variable" and not self.typed:
                 self._export_variable(initial, index)
+            if definition.kind == "variable":
+                definition.value = self.out.first(
+                    self.annotated(node).get(VALUE, 0), definition.value
+                )
             return
         declared = self.visit(written)
         value = self.expecting(initial, declared) if initial else self.builtin("null")
+        value = self.out.first(self.annotated(node).get(VALUE, UNKNOWN), value)
         is_var = node.parent is not None and node.parent.type == "variable_declaration"
 
         def bind(name: Node, part: int) -> None:

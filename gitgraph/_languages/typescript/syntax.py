@@ -1,0 +1,90 @@
+"""What is done to a source before it is walked: skipping bundles, and helping the grammar."""
+
+import re
+
+from tree_sitter import Node, Parser
+
+_LONG_LINE = 500
+_WRITTEN_BY_HAND = re.compile(
+    rb"import .* from |export (?:default |async )?(?:function|class|const) |"
+    rb"(?:async )?function \w+\(.*\) |class \w+ |(?:const|let|var) \w+ = "
+)
+_GENERIC_SIGNATURE = re.compile(rb"<(?:$|(?:const )?\w+(?: extends| =|,|>\())")
+_ENDS_A_TYPE = re.compile(rb"(?:[\w\])}'\"]|(?<!=)>)$")
+#: Valid TypeScript that the grammar does not know, and what it is read as.
+_REWRITES = (
+    (re.compile(rb"\bexport type \*"), rb"export *"),
+    (
+        re.compile(rb"((?:[<,]|^) *)(?:in out|in|out) (?=[A-Z]\w*(?:[,>]| extends| =|$))", re.M),
+        rb"\1",
+    ),
+    (re.compile(rb"\busing(?=\??:|[,.)])"), rb"using_"),
+)
+_TYPED_TAG = re.compile(rb"[^=\s]>`|\n *>`")
+_MAX_TAGS = 2000
+
+
+def is_minified(source: bytes) -> bool:
+    """Most of it is long lines of dense code, and no other line declares anything."""
+    lines = source.split(b"\n")
+    dense = sum(
+        len(line)
+        for line in lines
+        if len(line) > _LONG_LINE
+        and line.count(b"){") + line.count(b")=>") + line.count(b";var ") > 8 + len(line) // 2000
+    )
+    return dense * 2 > len(source) and not any(
+        _WRITTEN_BY_HAND.match(line) for line in lines if len(line) <= _LONG_LINE
+    )
+
+
+def parse_typescript(parser: Parser, source: bytes) -> tuple[bytes, Node]:
+    """The tree, and the source that it is for. A rewritten source has the same lines."""
+    root = parser.parse(source).root_node
+    if (called := _tags_as_calls(source, root)) != source:
+        source, root = called, parser.parse(called).root_node
+    if root.has_error:
+        mended = _separated_signatures(source)
+        for pattern, replacement in _REWRITES:
+            mended = pattern.sub(replacement, mended)
+        if mended != source:
+            other = parser.parse(mended).root_node
+            if _damage(other) < _damage(root):
+                return mended, other
+    return source, root
+
+
+def _tags_as_calls(source: bytes, root: Node) -> bytes:
+    """The grammar takes a tagged template with type arguments for two comparisons."""
+    pieces, done = [], 0
+    for match in list(_TYPED_TAG.finditer(source))[:_MAX_TAGS]:
+        start = match.end() - 1
+        token = root.descendant_for_byte_range(start, start + 1)
+        template = token.parent if token else None
+        if template and template.type == "template_string" and template.start_byte == start >= done:
+            pieces += [source[done:start], b"(", source[start : template.end_byte], b")"]
+            done = template.end_byte
+    return b"".join([*pieces, source[done:]])
+
+
+def _separated_signatures(source: bytes) -> bytes:
+    """Without a semicolon, a signature's `<T>` is taken for arguments of the type above it."""
+    lines, previous = source.split(b"\n"), b""
+    for number, line in enumerate(lines):
+        code = line.strip()
+        if _GENERIC_SIGNATURE.match(code) and _ENDS_A_TYPE.search(previous[-2:]):
+            lines[number] = b";" + line
+        if code and not code.startswith((b"//", b"/*", b"*")):
+            previous = code.partition(b" //")[0].rstrip()
+    return b"\n".join(lines)
+
+
+def _damage(root: Node) -> int:
+    total, pending = 0, [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            total += 1 + node.end_byte - node.start_byte
+        elif node.has_error:
+            pending += node.children
+    return total
