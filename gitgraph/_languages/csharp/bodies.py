@@ -1,10 +1,13 @@
 """Statements, operators, patterns and queries: what gives locals their types."""
 
+from itertools import pairwise
+
 from tree_sitter import Node
 
 from gitgraph._facts.model import UNKNOWN, Op, Use
 from gitgraph._languages.csharp.invocations import Invocations
 from gitgraph._languages.csharp.marks import BY_REFERENCE, OPERATOR
+from gitgraph._languages.csharp.type_syntax import head
 
 _LITERALS = {
     "string_literal": "string", "verbatim_string_literal": "string",
@@ -237,7 +240,7 @@ class Bodies(Invocations):
         """A tuple whose items are named."""
         children = [child for child in node.children if not child.is_extra]
         items, label = [], None
-        for child, following in zip(children, children[1:], strict=False):
+        for child, following in pairwise(children):
             if following.type == "=":
                 label = child
             elif child.is_named or child.type == "this":
@@ -263,7 +266,7 @@ class Bodies(Invocations):
         return self.builtin("collection", element) if values else self.builtin("collection")
 
     def on_with_expression(self, node: Node) -> int:
-        first, *rest = self.operands(node) or [None]
+        first, rest = head(self.operands(node))
         value = self.visit(first)
         for initializer in rest:
             if parts := self.operands(initializer):
@@ -316,7 +319,7 @@ class Bodies(Invocations):
                     self.match(part, value)
 
     def on_switch_expression(self, node: Node) -> int:
-        first, *arms = self.operands(node) or [None]
+        first, arms = head(self.operands(node))
         value = self.visit(first)
         branches = []
         for arm in arms:

@@ -118,6 +118,8 @@ class Conversions(Namespaces):
         return grades[0]
 
     def _suits(self, parameter: Value, argument: Value, by_user: bool) -> int:
+        if parameter == argument and parameter.kind in (Is.OBJECT, Is.TUPLE):
+            return SAME
         wanted, given = standard_name(parameter), standard_name(argument)
         if given == "void":
             return SAME if wanted == "void" else NEVER

@@ -228,7 +228,13 @@ class Declarations(Bodies):
         return self.make(Op.MEMBER, self.make(Op.SUPER, owner), marks.NEW)
 
     def _parameters(self, listed: Node | None) -> list[Formal]:
-        formals = [formal for formal in self.formals(listed) if formal[0].type == "identifier"]
+        distinct: dict[str, Formal] = {}
+        for token, value, takes in self.formals(listed):
+            # A name comes twice where `#if` gives it two types.
+            if token.type == "identifier":
+                text = self.text(token)
+                distinct[text] = (token, UNKNOWN if text in distinct else value, takes)
+        formals = list(distinct.values())
         parameters = tuple([(self.text(name), value, takes) for name, value, takes in formals])
         self.out.definitions[self.owner].parameters = parameters
         for name, value, _ in parameters:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from gitgraph._facts.model import UNKNOWN, Op, Use
 from gitgraph._languages import Language
 from gitgraph._languages.csharp.marks import ATTRIBUTE, BY_REFERENCE, INDEXER, NEW
-from gitgraph._languages.csharp.type_syntax import TypeSyntax
+from gitgraph._languages.csharp.type_syntax import TypeSyntax, head
 
 _LAMBDAS = ("lambda_expression", "anonymous_method_expression")
 #: Arguments that take their type from the parameter.
@@ -83,7 +83,7 @@ class Invocations(TypeSyntax):
     on_generic_name = on_member_access_expression = on_member_binding_expression = on_identifier
 
     def on_conditional_access_expression(self, node: Node) -> int:
-        first, *rest = self.operands(node) or [None]
+        first, rest = head(self.operands(node))
         outer, self.subject = self.subject, self.visit(first)
         values = [self.visit(part) for part in rest]
         self.subject = outer

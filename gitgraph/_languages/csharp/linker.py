@@ -139,8 +139,7 @@ class CSharpLinker(Members):
             if not any(
                 value.arguments
                 or value.name
-                or (value.symbol
-                and value.symbol.kind == "type_parameter")
+                or (value.symbol and value.symbol.kind == "type_parameter")
                 for value in returned
             ):
                 return returned

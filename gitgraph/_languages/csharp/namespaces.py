@@ -152,6 +152,14 @@ class Namespaces(Linker):
     def meaning(self, symbols: list[Symbol], want: int, receiver: Value | None = None) -> Values:
         return super().meaning(list(dict.fromkeys(map(self.whole, symbols))), want, receiver)
 
+    def aliased(self, alias: Symbol, want: int) -> Values:
+        """Lookups want a TYPE. The search for a symbol's other names has to meet every part."""
+        values = super().aliased(alias, want)
+        if want == Want.TYPE:
+            return values
+        parts = [part for value in values if value.symbol for part in self.extensions(value.symbol)]
+        return (*values, *[Value(Is.TYPE, part) for part in parts])
+
     def this(self, symbol: Symbol) -> Values:
         return super().this(self.whole(symbol))
 
@@ -244,10 +252,10 @@ class Namespaces(Linker):
                     found.update([path_of(v.symbol) for v in self.static_usings(block) if v.symbol])
             return frozenset(found)
 
-        methods = self.remember(("extension methods", name), everywhere, [])
+        methods: list[Symbol] = self.remember(("extension methods", name), everywhere, [])
         if not methods:
             return methods
-        visible = self.remember(("in sight", file), in_sight, frozenset())
+        visible: frozenset[str] = self.remember(("in sight", file), in_sight, frozenset())
         classes: dict[str, list[Symbol]] = {}
         for method in methods:
             if path_of(method.parent.parent) in visible or path_of(method.parent) in visible:

@@ -11,6 +11,10 @@ Formal = tuple[Node, int, int]
 _WRAPPERS = ("ref_type", "scoped_type", "pointer_type", "type_pattern", "constant_pattern")
 
 
+def head(nodes: list[Node]) -> tuple[Node | None, list[Node]]:
+    return nodes[0] if nodes else None, nodes[1:]
+
+
 class TypeSyntax(BlockWalker):
     def text(self, node: Node) -> str:
         return super().text(node).removeprefix("@")
@@ -68,7 +72,7 @@ class TypeSyntax(BlockWalker):
             items = [self.type(part.child_by_field_name("type")) for part in self.parts(node)]
             return self.make(Op.TUPLE, *items)
         if kind in ("nullable_type", "array_type") or kind in _WRAPPERS:
-            first, *rest = self.parts(node) or [None]
+            first, rest = head(self.parts(node))
             inner = self.type(first)
             for part in rest:
                 self.visit(part)
