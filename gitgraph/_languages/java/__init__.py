@@ -8,4 +8,12 @@ LANGUAGES = (
         linker="java.linker:JavaLinker",
         suffixes=(".java",),
     ),
+    Language(
+        name="maven",
+        version=1,
+        extractor="java.maven:extract",
+        linker="java.linker:JavaLinker",
+        filenames=("pom.xml",),
+        manifest=True,
+    ),
 )

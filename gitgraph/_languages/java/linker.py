@@ -1,11 +1,11 @@
 """Packages, imports and the scopes of names."""
 
 from gitgraph._facts.model import TYPE_KINDS, Flag, Op, Reference, Use
-from gitgraph._languages.java import marks
+from gitgraph._languages.java import marks, maven
 from gitgraph._languages.java.inference import Inference
 from gitgraph._languages.java.prelude import JAVA_LANG, PRELUDE
 from gitgraph._link.linker import STAR
-from gitgraph._link.project import File, Symbol
+from gitgraph._link.project import File, Symbol, enclosing_folders, join
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
 
 #: Their types are known to the prelude by simple name. `java.awt.List` is another list.
@@ -28,13 +28,6 @@ def _build_module(file: File) -> str:
     return head if found else _source_root(file)
 
 
-def _nearest(twins: list[Symbol], file: File) -> list[Symbol]:
-    """Of types with one qualified name, those that `file` is compiled against."""
-    for place in (lambda f: f.path, _source_root, _build_module):
-        twins = [twin for twin in twins if place(twin.file) == place(file)] or twins
-    return [twin for twin in twins if "/src/main/java/" in f"/{twin.file.path}"] or twins
-
-
 class JavaLinker(Inference):
     PRELUDE = PRELUDE
     OVERLOADS = True
@@ -44,9 +37,12 @@ class JavaLinker(Inference):
 
     def module(self, file: File, path: str) -> Values:
         """A package, which carries the file that it is seen from, or a type."""
-        first, *rest = path.split(".")
-        values: Values = (Value(Is.MODULE, file.root, name=first),)
-        for name in rest:
+        names = path.split(".")
+        capital = next((i for i, name in enumerate(names) if name[:1].isupper()), len(names))
+        # Looking a name up loads files, so of those in lower case only the last may be a type.
+        start = max(1, capital - 1)
+        values: Values = (Value(Is.MODULE, file.root, name=".".join(names[:start])),)
+        for name in names[start:]:
             values = self.members(values, name, Want.TYPE)
         return values
 
@@ -75,8 +71,24 @@ class JavaLinker(Inference):
         groups: dict[str, list[Symbol]] = self.remember(("types", name), by_package, {})
         twins = groups.get(package, [])
         if len(twins) > 1:
-            twins = _nearest(twins, file)
+            twins = self._nearest(twins, file)
         return ANYTHING if len(twins) > 1 else self.meaning(twins, Want.TYPE)
+
+    def _nearest(self, twins: list[Symbol], file: File) -> list[Symbol]:
+        """Of types with one qualified name, those that `file` is compiled against."""
+        twins = [twin for twin in twins if twin.file is file] or twins
+        for place in (_source_root, _build_module):
+            twins = [twin for twin in twins if place(twin.file) == place(file)] or twins
+        if len(twins) > 1 and all(_build_module(t.file) != _build_module(file) for t in twins):
+            needed = self._in_pom(file, maven.DEPENDS)
+            twins = [t for t in twins if self._in_pom(t.file, maven.ARTIFACT) & needed] or twins
+        return [twin for twin in twins if "/src/main/java/" in f"/{twin.file.path}"] or twins
+
+    def _in_pom(self, file: File, key: str) -> set[str]:
+        for folder in enclosing_folders(file.folder):
+            if (path := join(folder, maven.FILENAME)) in self.project.paths:
+                return {name for row in self.project.file(path).entries(key) for name in row}
+        return set()
 
     def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
         def compute() -> Values:
