@@ -9,7 +9,7 @@ from gitgraph._languages import Language
 from gitgraph._languages._grammars import parser_for
 from gitgraph._languages._walker import Extracted
 from gitgraph._languages.go import constraints
-from gitgraph._languages.go.marks import ANONYMOUS, DISTINCT, EMBEDDED, is_exported
+from gitgraph._languages.go.marks import ANONYMOUS, DISTINCT, embeds_tag, is_exported, requires_tag
 from gitgraph._languages.go.statements import Statements
 
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
@@ -21,6 +21,7 @@ class Declarations(Statements):
     def __init__(self, source: bytes, language: Language) -> None:
         super().__init__(source, language)
         self._in_function = False
+        self._tags: dict[str, None] = {}
         self._extensions: dict[str, int] = {}
         #: The name under which the fields of a struct without a name are listed.
         self._label = "struct"
@@ -147,7 +148,10 @@ class Declarations(Statements):
             elif kind == "interface":
                 self._requirements(written)
             else:
-                value = self.object_of(written) if distinct else self.visit(written)
+                value = self.visit(written)
+                if self.out.facts.key(value) and not self._in_function:
+                    self._tag(embeds_tag(self.out.facts.key(value)))
+                value = self.out.wrap(Op.INSTANCE, value) if distinct else value
                 self.out.definitions[index].value = value
 
     on_type_alias = on_type_spec
@@ -173,10 +177,10 @@ class Declarations(Statements):
             if part.type == "method_elem":
                 self._function(part, "method", Flag.ABSTRACT)
                 if required := part.child_by_field_name("name"):
-                    self.out.facts.tags.append(f"requires {self.text(required)}")
+                    self._tag(requires_tag(self.text(required)))
             elif inner.type in _TYPE_NAMES:
                 if name := self._embed(inner)[1]:
-                    self.out.facts.tags.append(f"embeds {self.text(name)}")
+                    self._tag(embeds_tag(self.text(name)))
             else:
                 self.out.definitions[self.owner].value = self.object_of(part)
 
@@ -196,9 +200,9 @@ class Declarations(Statements):
                 value, embedded = self._embed(written)
                 if embedded:
                     self._publish()
-                    self.out.facts.tags.append(f"embeds {self.text(embedded)}")
+                    self._tag(embeds_tag(self.text(embedded)))
                     value = self.out.wrap(Op.INSTANCE, value)
-                    self._define(embedded, "field", field, Flag.DECLARED | EMBEDDED, value)
+                    self._define(embedded, "field", field, Flag.DECLARED, value)
 
     def _labelled(self, name: Node, written: Node | None) -> int:
         outer, self._label = self._label, self.text(name)
@@ -267,8 +271,11 @@ class Declarations(Statements):
         self._in_function = outer
         return value
 
+    def _tag(self, tag: str) -> None:
+        self._tags[tag] = None
+
     def finish(self) -> None:
-        self.out.facts.tags[:] = dict.fromkeys(self.out.facts.tags)
+        self.out.facts.tags += self._tags
 
 
 def extract(source: bytes, language: Language) -> Extracted:

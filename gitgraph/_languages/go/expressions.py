@@ -129,8 +129,11 @@ class Expressions(BlockWalker):
         operator = node.child_by_field_name("operator")
         if operator is None or operator.type in _COMPARISONS:
             return UNKNOWN
-        is_shift = operator.type in ("<<", ">>")
-        return self.operation(left if is_shift else self.out.first(left, right), "same")
+        if operator.type in ("<<", ">>"):
+            right = UNKNOWN
+        if left and right and left != right:
+            return self.operation(self.make(Op.TUPLE, left, right), "arithmetic")
+        return self.operation(left or right, "same")
 
     def on_index_expression(self, node: Node) -> int:
         value = self.field(node, "operand")

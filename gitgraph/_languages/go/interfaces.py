@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from gitgraph._facts.model import Takes
-from gitgraph._languages.go.marks import ANONYMOUS, DISTINCT, is_exported
+from gitgraph._facts.model import Flag, Op, Takes
+from gitgraph._languages.go.marks import DISTINCT, embeds_tag, is_exported, requires_tag
 from gitgraph._languages.go.members import Members
 from gitgraph._languages.go.standard import METHODS, SYNONYMS
 from gitgraph._link.project import Symbol
@@ -16,6 +16,17 @@ class MethodSet(NamedTuple):
     names: frozenset[str]
     #: It embeds a type whose methods are not known.
     is_open: bool
+
+
+def _built_on(symbol: Symbol) -> list[str]:
+    """The names of the types that one embeds or is declared as."""
+    facts, written = symbol.file.facts, symbol.definition.bases
+    if symbol.flags & Flag.LOCAL:
+        return []
+    if symbol.kind == "type":
+        node = facts.expressions[symbol.definition.value]
+        written = (node[1] if node[0] == Op.INSTANCE else symbol.definition.value,)
+    return [facts.key(base) for base in written]
 
 
 class Interfaces(Members):
@@ -70,7 +81,7 @@ class Interfaces(Members):
         def compute() -> list[Symbol]:
             return [
                 symbol
-                for file in self.project.tagged(f"requires {name}")
+                for file in self.project.tagged(requires_tag(name))
                 for symbol in file.symbols
                 if symbol.name == name and symbol.parent.kind == "interface"
                 if symbol.kind == "method"
@@ -85,7 +96,7 @@ class Interfaces(Members):
             found = [symbol]
             seen = {symbol}
             for inner in found:
-                for outer in self._embedding_directly(inner):
+                for outer in self._embedding_named(inner.name).get(inner, ()):
                     if outer not in seen and len(found) < _MAX_EMBEDDERS:
                         seen.add(outer)
                         found.append(outer)
@@ -93,22 +104,24 @@ class Interfaces(Members):
 
         return self.remember(("embedders", symbol), compute, [symbol])
 
-    def _embedding_directly(self, inner: Symbol) -> list[Symbol]:
+    def _embedding_named(self, name: str) -> dict[Symbol | None, list[Symbol]]:
+        """For each type that goes by `name`, those that embed it or are declared as it."""
+
         def compute() -> dict[Symbol | None, list[Symbol]]:
             found: dict[Symbol | None, list[Symbol]] = {}
-            for file in self.project.tagged(f"embeds {inner.name}"):
+            for file in self.project.tagged(embeds_tag(name)):
                 for outer in file.symbols:
-                    if inner.name in map(file.facts.key, outer.definition.bases):
+                    if name not in _built_on(outer):
+                        continue
+                    if outer.kind != "type" or outer.flags & DISTINCT:
                         for base in self.bases(outer):
                             found.setdefault(base.symbol, []).append(outer)
+                    elif outer.name != name:
+                        for aliased, more in self._embedding_named(outer.name).items():
+                            found[aliased] = list(dict.fromkeys(found.get(aliased, []) + more))
             return found
 
-        if inner.flags & ANONYMOUS:
-            return []
-        by_base: dict[Symbol | None, list[Symbol]] = self.remember(
-            ("embeds", inner.name), compute, {}
-        )
-        return by_base.get(inner, [])
+        return self.remember(("embeds", name), compute, {})
 
     def _method_set(self, symbol: Symbol) -> MethodSet:
         def compute() -> MethodSet:

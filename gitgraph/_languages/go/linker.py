@@ -1,7 +1,5 @@
 """How Go finds names, and what its calls and operators give."""
 
-import re
-
 from gitgraph._facts.model import Op, Reference, Use
 from gitgraph._languages.go.constraints import is_usual
 from gitgraph._languages.go.interfaces import Interfaces
@@ -11,6 +9,7 @@ from gitgraph._languages.go.packages import (
     condition,
     is_standard,
     is_test,
+    likely_names,
     package_name,
 )
 from gitgraph._languages.go.standard import GENERIC_PACKAGES, PREDECLARED, PRELUDE
@@ -31,7 +30,6 @@ from gitgraph._link.values import (
     substitute,
 )
 
-_VERSION = re.compile(r"[/.]v\d+$")
 _CONTAINERS = ("slice", "map", "chan")
 #: Something from the standard library, which cannot be of one of the project's types.
 _STANDARD = outside()
@@ -39,13 +37,13 @@ _STANDARD = outside()
 _RARE = "rare"
 
 
-def _likely_names(import_path: str) -> list[str]:
-    """What an outside package may call itself, as `yaml` for `gopkg.in/go-yaml.v3`."""
-    found = []
-    for path in (import_path, _VERSION.sub("", import_path)):
-        words = re.split(r"[-.]", path.rpartition("/")[2])
-        found += [*words, "".join(words), "_".join(words)]
-    return found
+def _typed(operands: Arguments) -> Values:
+    """The type of a calculation. A constant, as one from outside may be, takes the others'."""
+    for kind in (Is.OBJECT, Is.FOREIGN, Is.UNKNOWN):
+        for values in operands:
+            if any(value.kind == kind for value in values):
+                return values
+    return either(operands) or ANYTHING
 
 
 def _is_closed(name: str) -> bool:
@@ -98,7 +96,7 @@ class GoLinker(Interfaces):
             if module.kind == Is.OUTSIDE:
                 if alias:
                     likely = likely or self.outside_member(module, name, Want.VALUE)
-                elif name in _likely_names(path):
+                elif name in likely_names(path):
                     likely = likely or (module,)
             elif not alias and self.packages.name(module.name) == name:
                 return (module,)
@@ -214,7 +212,7 @@ class GoLinker(Interfaces):
         if name == "append" and arguments:
             return arguments[0]
         if name in ("min", "max"):
-            return next(filter(None, map(known, arguments)), ANYTHING)
+            return _typed(arguments)
         return _STANDARD if _is_closed(name) and not callee.arguments else ANYTHING
 
     def call_bindings(self, function: Value, arguments: Arguments) -> Bindings:
@@ -233,6 +231,8 @@ class GoLinker(Interfaces):
 
     def operate(self, value: Value, operation: str) -> Values:
         """The key and the value are what `range` gives; they also serve to receive and index."""
+        if operation == "arithmetic":
+            return _typed(value.arguments)
         if operation not in ("key", "value"):
             return (value,)
         shape, position = self.underlying(value), int(operation == "value")

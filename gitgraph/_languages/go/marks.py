@@ -6,8 +6,16 @@ from gitgraph._facts.model import Flag
 DISTINCT = Flag.CUSTOM
 #: The hidden block that holds the fields of a struct type without a name.
 ANONYMOUS = Flag.CUSTOM << 1
-#: A field that is written as just its type.
-EMBEDDED = Flag.CUSTOM << 2
+
+
+def embeds_tag(name: str) -> str:
+    """For files with a type that embeds, or is declared as, a type of this name."""
+    return f"embeds {name}"
+
+
+def requires_tag(name: str) -> str:
+    """For files with an interface that has a method of this name."""
+    return f"requires {name}"
 
 
 def is_exported(name: str) -> bool:

@@ -1,11 +1,13 @@
 """Which folder an import path means, and what a package declares."""
 
 import posixpath
+import re
 
 from gitgraph._languages.go import constraints
 from gitgraph._link.memo import Memo
 from gitgraph._link.project import File, Symbol, enclosing_folders, join
 
+_VERSION = re.compile(r"[/.]v\d+$")
 #: Hosts whose repositories are `host/owner/name`.
 _FORGES = ("github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "golang.org")
 
@@ -21,6 +23,15 @@ def is_test(path: str) -> bool:
 
 def is_standard(import_path: str) -> bool:
     return "." not in import_path.partition("/")[0]
+
+
+def likely_names(import_path: str) -> list[str]:
+    """What an outside package may call itself, as `yaml` for `gopkg.in/go-yaml.v3`."""
+    found = []
+    for path in (import_path, _VERSION.sub("", import_path)):
+        words = re.split(r"[-.]", path.rpartition("/")[2])
+        found += [*words, "".join(words), "_".join(words)]
+    return found
 
 
 def condition(file: File) -> constraints.Condition:
@@ -174,6 +185,6 @@ class Packages:
             return places
         shortest = 3 if words[0] in _FORGES else 2
         places += [import_path, *["/".join(words[n:]) for n in range(shortest, len(words))]]
-        if len(words) == shortest and self.name("") in words[-1].replace(".", "-").split("-"):
+        if len(words) == shortest and self.name("") in likely_names(import_path):
             places.append("")
         return places

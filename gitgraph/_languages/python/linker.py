@@ -161,12 +161,26 @@ class PythonLinker(Linker):
                     self.unify(expected, actual, bindings)
         return bindings
 
+    def parts_like(self, expected: Value, value: Value) -> tuple[Values, ...]:
+        """A class is iterable by its methods, without naming a base."""
+        parts = super().parts_like(expected, value)
+        wanted, symbol = expected.symbol, value.symbol
+        if parts or not wanted or wanted.file.number or wanted.name != "Iterable":
+            return parts
+        is_ours = value.kind == Is.OBJECT and symbol and symbol.file.number
+        return (self.operate(value, "iterate"),) if is_ours else parts
+
     def targets(self, values: Values, file: File, reference: Reference) -> Values:
         """`super().name` may also mean a member of another base of some heir."""
         node = file.expressions[reference[1]]
         if node[0] != Op.MEMBER or (receiver := file.expressions[node[1]])[0] != Op.SUPER:
             return values
         found = {value.symbol for value in values}
+        if any(
+            symbol and symbol.file.number and not symbol.flags & Flag.CONSTRUCTOR
+            for symbol in found
+        ):
+            return values  # the others override this one, and questions follow overrides
         later = successors(self, file.symbols[receiver[1]], node[2])
         others = self.meaning([member for member in later if member not in found], Want.VALUE)
         return (*values, *[value._replace(name=DOUBTED) for value in others])
