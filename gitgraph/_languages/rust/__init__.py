@@ -1,0 +1,17 @@
+from gitgraph._languages import Language
+
+_LINKER = "rust.linker:RustLinker"
+
+LANGUAGES = (
+    Language(
+        name="rust", version=1, extractor="rust.items:extract", linker=_LINKER, suffixes=(".rs",)
+    ),
+    Language(
+        name="cargo",
+        version=1,
+        extractor="rust.manifest:extract",
+        linker=_LINKER,
+        filenames=("Cargo.toml",),
+        manifest=True,
+    ),
+)

@@ -1,0 +1,169 @@
+"""Where Rust's references lead: among the impls of a trait, and among `cfg` twins."""
+
+from gitgraph._facts.model import Flag, Op, Reference, Use
+from gitgraph._languages.rust.inference import Inference
+from gitgraph._languages.rust.methods import is_ours, is_parameter, may_be, type_name
+from gitgraph._languages.rust.names import MACRO
+from gitgraph._languages.rust.prelude import PRELUDE, STANDARD_TRAITS
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    DOUBTED,
+    THIS,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    known,
+    outside,
+)
+
+
+class RustLinker(Inference):
+    PRELUDE = PRELUDE
+
+    def choose(self, callees: Values, arguments: Arguments) -> Values:
+        if len(callees) == 1:
+            callees = self._dispatched(callees[0], arguments)
+        if len(callees) < 2 or not arguments:
+            return callees
+        scores = [self._score(callee, arguments) for callee in callees]
+        return tuple([c for c, score in zip(callees, scores, strict=True) if score == max(scores)])
+
+    def _score(self, callee: Value, arguments: Arguments) -> int:
+        """Below zero if an argument cannot be meant for it, above if one surely is."""
+        pairs = self.pair(callee, arguments) if callee.kind == Is.FUNCTION else None
+        score = 0
+        for expected, given in pairs or ():
+            if known(expected) and known(given) and not is_parameter(expected[0]):
+                score += 1 if may_be(expected, given) else -10
+        return score
+
+    def _dispatched(self, callee: Value, arguments: Arguments) -> Values:
+        """`Trait::method(x)` is the method of the impl for `x`."""
+        owner = callee.receiver
+        if owner is None or owner.kind not in (Is.TYPE, Is.OUTSIDE) or owner.name == THIS:
+            return (callee,)
+        is_trait = (
+            owner.symbol.kind == "trait"
+            if owner.symbol and is_ours(owner)
+            else (type_name(owner) in STANDARD_TRAITS)
+        )
+        if not is_trait:
+            return (callee,)
+        name = callee.symbol.name if callee.symbol else callee.name
+        subjects = known(arguments[0]) if arguments else ()
+        is_static = (
+            callee.symbol.flags & Flag.STATIC
+            if callee.symbol
+            else name.startswith(("from", "try_from"))
+        )
+        if is_static or len(subjects) != 1:
+            return (callee,) if is_ours(callee) else ANYTHING
+        found = self.member(subjects[0]._replace(receiver=owner), name, Want.CALLEE)
+        unbound = [
+            v._replace(receiver=v.receiver._replace(kind=Is.TYPE))
+            for v in found
+            if is_ours(v) and v.receiver
+        ]
+        return tuple(unbound) or (
+            ANYTHING if found == ANYTHING and not is_ours(callee) else (callee,)
+        )
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        use, expression, _, owner = reference
+        node = file.expressions[expression]
+        if use == Use.CALL:
+            return self._macro(file, expression)
+        if use == Use.IMPORT and node[0] != Op.MODULE:
+            if node[0] in (Op.NAME, Op.MEMBER):
+                found = [self.denote(file, expression, Want.TYPE), self._macro(file, expression)]
+                values = known(either([values, *found])) or values
+            return tuple([v for v in values if not v.symbol or v.symbol.index])
+        if values == ANYTHING:
+            return values + self._namesakes(file, node[1] if use == Use.INVOKE else expression)
+        if use != Use.INVOKE:
+            return values
+        if len(values) == 1 and values[0].receiver:
+            values = self._settled_call(values[0], [self.evaluate(file, a) for a in node[2:]])
+        caller = file.symbols[owner]
+        if (
+            len(values) == 1
+            and values[0].symbol is caller
+            and self.owner_of(caller) is caller.parent
+        ):
+            # An impl for an outside type mostly passes the call on to that type's own method.
+            return (
+                (values[0]._replace(name=DOUBTED),) if caller.parent.kind == "extension" else values
+            )
+        return self._ranked(values, caller) if len(values) > 1 else values
+
+    def _macro(self, file: File, expression: int) -> Values:
+        node = file.expressions[expression]
+        if node[0] in (Op.NAME, Op.TYPE_NAME):
+            return self.name(file, file.symbols[node[2]], node[1], MACRO)
+        if node[0] not in (Op.MEMBER, Op.TYPE_MEMBER):
+            return ()
+        owners = self.evaluate(file, node[1], Want.TYPE)
+        return either(
+            [self.member(v, node[2], MACRO) for v in owners if v.kind in (Is.MODULE, Is.UNKNOWN)]
+        )
+
+    def _settled_call(self, callee: Value, arguments: Arguments) -> Values:
+        owner, symbol = callee.receiver, callee.symbol
+        assert owner is not None
+        if symbol and symbol.parent.kind == "extension" and symbol.name in ("from", "try_from"):
+            # The standard library has impls of these for every type, and many for its own.
+            score = self._score(callee, arguments) if symbol.parent.definition.bases else 1
+            if not is_ours(owner) and score <= 0:
+                return outside() if score else ANYTHING
+            if score < 0:
+                return ANYTHING
+        if symbol and symbol.parent.kind == "trait" and owner.kind == Is.TYPE:
+            return (callee._replace(receiver=owner._replace(name=THIS)),)
+        return self._dispatched(callee, arguments)
+
+    def _ranked(self, values: Values, caller: Symbol) -> Values:
+        """Of `cfg` twins, those that are off are guesses. So are impls that nothing tells apart."""
+        levels = {v: self.dormancy(v.symbol) for v in values if v.symbol and is_ours(v)}
+        limit = max(min(levels.values(), default=0), self.dormancy(caller))
+        active = [value for value, level in levels.items() if level <= limit]
+        impls = {(v.receiver, v.symbol.parent) for v in active if v.symbol and v.receiver}
+        if len(impls) > len({receiver for receiver, _ in impls}):
+            active = []
+        return tuple(
+            [v._replace(name=DOUBTED) if v in levels and v not in active else v for v in values]
+        )
+
+    def _namesakes(self, file: File, expression: int) -> Values:
+        """What `unknown::name` may be, besides a member."""
+        node = file.expressions[expression]
+        if node[0] not in (Op.MEMBER, Op.TYPE_MEMBER):
+            return ()
+        prefix = file.expressions[node[1]][0]
+        if prefix != Op.MODULE and not (
+            prefix in (Op.TYPE_NAME, Op.TYPE_MEMBER) and file.facts.key(node[1]).islower()
+        ):
+            return ()
+        found = [symbol for symbol in self.project.named(node[2]) if not symbol.parent.index]
+        return tuple([value._replace(name=DOUBTED) for value in self.meaning(found, Want.VALUE)])
+
+    def owner_of(self, member: Symbol) -> Symbol | None:
+        """An impl stands in for a type that is not the project's."""
+        owner = super().owner_of(member)
+        if member.parent.kind == "extension" and not (owner and owner.file.number):
+            return member.parent
+        return owner
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        if symbol.kind != "method" or symbol.parent.kind != "extension":
+            return []
+        return [
+            ("overrides", symbol, declared)
+            for trait in self.trait_of(symbol.parent)
+            if trait.symbol
+            for declared in self.project.declared(trait.symbol, symbol.name)
+            if declared.kind == "method"
+        ]

@@ -1,0 +1,378 @@
+"""Finding a method or a field: through impls, traits, bounds and `Deref`."""
+
+from gitgraph._facts.model import Flag
+from gitgraph._languages.rust.marks import IMPL_TAG, Mark
+from gitgraph._languages.rust.names import Names
+from gitgraph._languages.rust.prelude import STANDARD_TRAITS
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    NOTHING,
+    THIS,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    known,
+    outside,
+    substitute,
+)
+
+_MAX_DEREFS = 6
+#: Methods that any type may have by a derive or by a blanket impl of the standard library.
+_UNIVERSAL = frozenset({
+    "clone", "clone_from", "to_owned", "to_string", "into", "try_into", "default", "eq", "ne",
+    "cmp", "partial_cmp", "hash", "fmt", "type_id", "from", "try_from",
+})  # fmt: skip
+#: What `pin_project` adds: a view of a struct that has the same fields.
+_PROJECTIONS = ("project", "project_ref")
+#: The associated types that are the arguments of the prelude's traits.
+_ASSOCIATED = ("Item", "Output")
+
+
+def is_parameter(value: Value) -> bool:
+    """A type parameter, or an associated type of one, whose one argument is its owner."""
+    return value.symbol is not None and value.symbol.kind in ("type_parameter", "type")
+
+
+def is_ours(value: Value) -> bool:
+    return value.symbol is not None and bool(value.symbol.file.number)
+
+
+def type_name(value: Value) -> str:
+    """What an impl for the type of this object is called."""
+    if value.symbol:
+        return value.symbol.name
+    return {Is.TUPLE: "tuple", Is.CALLABLE: "fn"}.get(value.kind) or value.name.rpartition(".")[2]
+
+
+def may_be(pattern: Values, actual: Values) -> bool:
+    """False if the two types surely differ."""
+    return not pattern or not actual or any(_may_be(p, a) for p in pattern for a in actual)
+
+
+def _may_be(pattern: Value, actual: Value) -> bool:
+    if Is.UNKNOWN in (pattern.kind, actual.kind) or is_parameter(pattern):
+        return True
+    if pattern.symbol is not actual.symbol:
+        return False
+    if not pattern.symbol and type_name(pattern) != type_name(actual):
+        return actual.name == "number" and pattern.name[:1] in ("i", "u", "f")
+    if pattern.kind == Is.FOREIGN and pattern.name.split(".")[-2:] != actual.name.split(".")[-2:]:
+        return "." not in pattern.name or "." not in actual.name
+    if pattern.kind == Is.TUPLE and len(pattern.arguments) != len(actual.arguments):
+        return False
+    return all(map(may_be, pattern.arguments, actual.arguments))
+
+
+class Methods(Names):
+    EXTENSIONS = True
+
+    def this(self, symbol: Symbol) -> Values:
+        if symbol.kind == "extension":
+            return instances(self.value_of(symbol))
+        (receiver,) = super().this(symbol)
+        # Only in a trait does `Self` depend on the receiver.
+        is_open = symbol.kind == "trait" or not symbol.file.number
+        return (receiver if is_open else receiver._replace(name=""),)
+
+    def trait_of(self, block: Symbol) -> Values:
+        """The trait that an impl is for, as an object."""
+
+        def compute() -> Values:
+            self.project.touched |= block.file.bit
+            traits = self.instantiate(block.file, block.definition.bases[0])
+            for name in _ASSOCIATED:
+                for associated in block.members.get(name, ()):
+                    given = (instances(self.value_of(associated)),)
+                    traits = tuple(
+                        [t if is_ours(t) else t._replace(arguments=given) for t in traits]
+                    )
+            return traits
+
+        return self.remember(("trait", block), compute, ANYTHING) if block.definition.bases else ()
+
+    def bases(self, symbol: Symbol) -> Values:
+        if symbol.kind not in ("struct", "enum", "union"):
+            if symbol.kind in ("type_parameter", "type"):
+                return known(instances(self.value_of(symbol)))
+            self.project.touched |= symbol.file.bit
+            return either([self.instantiate(symbol.file, b) for b in symbol.definition.bases])
+        receiver = self.this(symbol)[0]
+        return tuple([
+            trait
+            for block in self.extensions(symbol)
+            for trait in substitute(self.trait_of(block), self.block_bindings(block, receiver))
+            if trait.symbol
+        ])  # fmt: skip
+
+    def linearize(self, lines: list[list[Value]]) -> list[Value]:
+        return list({v.symbol or v: v for line in reversed(lines) for v in line}.values())
+
+    def extensions(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        def compute() -> tuple[Symbol, ...]:
+            self.project.touched |= symbol.file.bit
+            blocks = [] if symbol.flags & Flag.LOCAL else self._impls_named(symbol.name)
+            if symbol.flags & Flag.LOCAL:
+                blocks += [s for s in symbol.parent.members[symbol.name] if s.kind == "extension"]
+            return tuple([b for b in blocks if any(v.symbol is symbol for v in self.value_of(b))])
+
+        if symbol.kind in ("type_parameter", "type"):
+            return ()
+        return self.remember(("impls", symbol), compute, ())
+
+    def _impls_named(self, name: str) -> list[Symbol]:
+        return [symbol for symbol in self.project.named(name) if symbol.kind == "extension"]
+
+    def _implementors(self, trait: Symbol) -> tuple[Symbol, ...]:
+        def compute() -> tuple[Symbol, ...]:
+            return tuple([
+                block
+                for file in self.project.tagged(IMPL_TAG + trait.name)
+                for block in file.symbols
+                if block.kind == "extension"
+                and any(file.facts.key(base) == trait.name for base in block.definition.bases)
+                and any(value.symbol is trait for value in self.trait_of(block))
+            ])  # fmt: skip
+
+        return self.remember(("implementors", trait), compute, ())
+
+    def _providers(self, name: str) -> tuple[Symbol, ...]:
+        """The traits and impls that have a member of this name."""
+
+        def compute() -> tuple[Symbol, ...]:
+            parents = dict.fromkeys([symbol.parent for symbol in self.project.named(name)])
+            return tuple([parent for parent in parents if parent.kind in ("trait", "extension")])
+
+        return self.remember(("providers", name), compute, ())
+
+    def _own(self, holder: Symbol, name: str, want: int, receiver: Value) -> list[Symbol]:
+        found = self.project.declared(holder, name)
+        if not found:
+            return found
+        if want == Want.TYPE:
+            return [s for s in found if s.kind == "type" or not s.file.number]
+        if receiver.kind == Is.TYPE or receiver.kind == Is.OUTSIDE:
+            return [s for s in found if s.kind in ("method", "constant", "enum_member")]
+        return [s for s in found if s.kind == "method" and not s.flags & Flag.STATIC]
+
+    def implements(self, value: Value, trait: Symbol, depth: int = 2) -> bool | None:
+        """None where that cannot be told."""
+        if value.kind == Is.UNKNOWN:
+            return None
+        if self.viewed_as(value, trait) if value.symbol else False:
+            return True
+        if not trait.file.number or not depth:
+            return False if is_ours(value) and trait.name == "Iterator" else None
+        results = [self._applies(block, value, depth - 1) for block in self._implementors(trait)]
+        return True if True in results else None if None in results else False
+
+    def _applies(self, block: Symbol, value: Value, depth: int = 2) -> bool | None:
+        """Whether an impl is for the type of this object."""
+        pattern = self.this(block)
+        if not known(pattern):
+            return None
+        if not is_parameter(pattern[0]):
+            return may_be(pattern, (value,))
+        assert pattern[0].symbol is not None
+        results: list[bool | None] = []
+        for bound in self.bases(pattern[0].symbol):
+            if bound.kind == Is.CALLABLE:
+                is_callable = value.kind == Is.FUNCTION or self.signature_of(value)
+                results.append(bool(is_callable) or (None if value.kind == Is.TYPE else False))
+            elif bound.symbol:
+                results.append(self.implements(value, bound.symbol, depth))
+            elif value.symbol and is_parameter(value):
+                stated = [type_name(ancestor) for ancestor in self.ancestors(value.symbol)]
+                results.append(type_name(bound) in stated or None)
+        if False in results:
+            return False
+        return None if None in results else True
+
+    def _on_type(self, receiver: Value, name: str, want: int, file: File | None) -> Values:
+        """The members of one type, with no `Deref`."""
+        symbol, subject = receiver.symbol, instances((receiver,))[0]
+        if receiver.kind == Is.FUNCTION:
+            symbol, subject = None, Value(Is.CALLABLE, None, (ANYTHING,))
+        if symbol and (found := self._own(symbol, name, want, receiver)):
+            return self.meaning(found, want, receiver)
+        blocks = self.extensions(symbol) if symbol else self._impls_named(type_name(subject))
+        if found := self._in_impls(list(blocks), receiver, name, want, file):
+            return self.meaning(found, want, receiver)
+        for ancestor in self.ancestors(symbol) if symbol else ():
+            if ancestor.symbol and (found := self._own(ancestor.symbol, name, want, receiver)):
+                is_bound = symbol is not None and symbol.kind in ("trait", "type_parameter", "type")
+                if (
+                    is_bound
+                    or not (file and is_ours(ancestor))
+                    or self.sees_trait(file, ancestor.symbol)
+                ):
+                    return self.meaning(found, want, receiver)
+        if want == Want.TYPE:
+            variants = self.project.declared(symbol, name) if symbol else []
+            if variants := [s for s in variants if s.kind == "enum_member"]:
+                return self.meaning(variants, want, receiver)
+        return self._by_name(receiver, subject, name, want, file)
+
+    def _in_impls(
+        self, blocks: list[Symbol], receiver: Value, name: str, want: int, file: File | None
+    ) -> list[Symbol]:
+        subject = instances((receiver,))
+        inherent: list[Symbol] = []
+        provided: list[Symbol] = []
+        for block in blocks:
+            members = self._own(block, name, want, receiver)
+            if not members or not known(self.this(block)) or not may_be(self.this(block), subject):
+                continue
+            traits = self.trait_of(block)
+            if not traits:
+                inherent += members
+            elif receiver.receiver and type_name(receiver.receiver) != type_name(traits[0]):
+                continue
+            elif file and traits[0].symbol and is_ours(traits[0]) and not receiver.receiver:
+                if want == Want.TYPE or self.sees_trait(file, traits[0].symbol):
+                    provided += members
+            else:
+                provided += members
+        if receiver.receiver:
+            inherent = []
+        owned = [member for member in provided if not member.parent.flags & Mark.BORROWED]
+        return inherent or owned or provided
+
+    def _by_name(
+        self, receiver: Value, subject: Value, name: str, want: int, file: File | None
+    ) -> Values:
+        """Members from impls that do not bear the type's name: blanket ones, and for aliases."""
+        if want == Want.TYPE and not name[:1].isupper():
+            return NOTHING
+        found: list[Symbol] = []
+        unsure = False
+        for provider in self._providers(name):
+            members = self._own(provider, name, want, receiver)
+            if provider.kind == "extension":
+                if members and subject.symbol and provider.name != subject.symbol.name:
+                    pattern = self.this(provider)
+                    if (
+                        pattern
+                        and pattern[0].symbol is subject.symbol
+                        and not is_parameter(subject)
+                    ):
+                        found += self._in_impls([provider], receiver, name, want, file)
+            elif members and (file is None or self.sees_trait(file, provider)):
+                for block in self._implementors(provider):
+                    applies = self._applies(block, subject)
+                    unsure |= applies is None
+                    if applies:
+                        found += self._own(block, name, want, receiver) or members
+        if found:
+            return self.meaning(list(dict.fromkeys(found)), want, receiver)
+        return ANYTHING if unsure else NOTHING
+
+    def dereferenced(self, value: Value) -> Values:
+        if value.kind != Is.OBJECT or value.symbol is None:
+            return NOTHING
+        holders = (value.symbol, *self.extensions(value.symbol)) if is_ours(value) else ()
+        inherited = [a.symbol for a in self.ancestors(value.symbol) if a.symbol and not is_ours(a)]
+        for holder in holders[1:] + tuple(inherited) if holders else (value.symbol, *inherited):
+            for method in self.project.declared(holder, "deref"):
+                return self.result(Value(Is.FUNCTION, method, (), value), ())
+        return NOTHING
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        return self.find(receiver, name, want, None)
+
+    def find(self, receiver: Value, name: str, want: int, file: File | None) -> Values:
+        """What `receiver.name` or `receiver::name` denotes, where `file` says it."""
+        kind = receiver.kind
+        if kind == Is.UNKNOWN:
+            return ANYTHING
+        if kind == Is.MODULE:
+            return self.module_member(receiver, name, want)
+        if kind == Is.TYPE or kind == Is.OUTSIDE:
+            return self._associated(receiver, name, want, file)
+        if want != Want.CALLEE:
+            return self._field(receiver, name)
+        unsure = False
+        for _ in range(_MAX_DEREFS):
+            found = self._on_type(receiver, name, want, file)
+            if found and found != ANYTHING:
+                return found
+            unsure |= bool(found)
+            inner = NOTHING if name in _UNIVERSAL else self.dereferenced(receiver)
+            if len(inner) != 1 or inner == ANYTHING:
+                found = either([self.find(v, name, want, file) for v in inner if self._is_trait(v)])
+                if inner:
+                    return tuple([v for v in found if v.symbol]) or ANYTHING
+                return ANYTHING if unsure else self._absent(receiver, name)
+            receiver = inner[0]
+        return ANYTHING
+
+    @staticmethod
+    def _is_trait(value: Value) -> bool:
+        return value.symbol is not None and value.symbol.kind == "trait"
+
+    def _absent(self, receiver: Value, name: str) -> Values:
+        """A method that was not found: from outside, or made by a macro and so a guess."""
+        if name in _PROJECTIONS and is_ours(receiver):
+            return (Value(Is.OUTSIDE, None, (), receiver, "project"), *ANYTHING)
+        if name in _UNIVERSAL or name == "into_iter":
+            return (Value(Is.OUTSIDE, None, (), receiver, name),)
+        if is_parameter(receiver) or self._is_trait(receiver):
+            is_declared = any(provider.kind == "trait" for provider in self._providers(name))
+            return ANYTHING if is_declared else outside()
+        # An unknown wrapper may deref to what it holds.
+        wraps = receiver.kind == Is.FOREIGN and any(
+            is_ours(value) for argument in receiver.arguments for value in argument
+        )
+        return ANYTHING if wraps or is_ours(receiver) else outside()
+
+    def _associated(self, owner: Value, name: str, want: int, file: File | None) -> Values:
+        last = type_name(owner)
+        if owner.kind == Is.OUTSIDE and last.islower() and "." in owner.name:
+            return self.outside_member(owner, name, want)
+        if found := self._on_type(owner, name, want, file):
+            return found
+        if owner.kind == Is.OUTSIDE and last not in STANDARD_TRAITS and want != Want.CALLEE:
+            return self.outside_member(owner, name, want)
+        if is_ours(owner) and name not in _UNIVERSAL:
+            if want == Want.TYPE or not is_parameter(owner):
+                return ANYTHING
+            return self._absent(owner, name)
+        if owner.kind == Is.OUTSIDE and last.islower():
+            found = self.outside_member(owner, name, want)
+            if found[0].symbol:
+                return found
+        return (Value(Is.OUTSIDE, None, (), owner, name),)
+
+    def _field(self, receiver: Value, name: str) -> Values:
+        for _ in range(_MAX_DEREFS):
+            if found := self.own_field(receiver, receiver.symbol, name):
+                return found
+            inner = self.dereferenced(receiver)
+            if not inner or inner == ANYTHING:
+                is_open = inner or is_ours(receiver) or receiver.arguments
+                return ANYTHING if is_open else outside()
+            receiver = inner[0]
+        return ANYTHING
+
+    def own_field(self, receiver: Value, shape: Symbol | None, name: str) -> Values:
+        """A field of a struct, a variant or a tuple."""
+        if not name.isdecimal():
+            fields = self.project.declared(shape, name) if shape else []
+            return self.meaning([s for s in fields if s.kind == "field"], Want.VALUE, receiver)
+        parts = receiver.arguments if receiver.kind == Is.TUPLE else ()
+        if shape and shape.flags & Mark.TUPLE:
+            parts = self.parameter_types(shape)
+        position = int(name[:4])
+        if position >= len(parts):
+            return NOTHING
+        return substitute(parts[position], self.bindings(receiver))
+
+    def receiver_bindings(self, member: Symbol, receiver: Value | None) -> dict[Symbol, Values]:
+        if receiver and member.parent.kind == "enum_member":
+            return self.bindings(receiver)
+        if receiver and receiver.name != THIS and member.parent is receiver.symbol:
+            return self.bindings(receiver) if receiver.arguments or receiver.kind != Is.TYPE else {}
+        return super().receiver_bindings(member, receiver)

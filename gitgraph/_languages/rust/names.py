@@ -1,0 +1,299 @@
+"""Names in scopes and modules. Types, values and macros each have their own."""
+
+from gitgraph._facts.model import ALIAS_KINDS, TYPE_KINDS, Flag, Op
+from gitgraph._languages.rust.crates import Crates
+from gitgraph._languages.rust.marks import PATH_KEYWORDS, UNNAMED, Mark, Path
+from gitgraph._languages.rust.prelude import ADOPTED, ALWAYS_IN_SCOPE
+from gitgraph._link.linker import STAR
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
+
+MACRO = 3
+_TYPES = TYPE_KINDS | {"type", "namespace"}
+#: What a glob import leads to, and whether the import is private.
+Glob = tuple[Value, bool]
+
+
+def _fits(symbol: Symbol, want: int) -> bool:
+    kind = symbol.kind
+    if want == MACRO:
+        return kind == "macro" or bool(symbol.flags & Mark.PROCEDURAL)
+    if want == Want.TYPE:
+        return (kind in _TYPES and kind != "type_parameter") or (
+            kind == "enum_member" and bool(symbol.members)
+        )
+    if kind == "struct":
+        return bool(symbol.flags & (Mark.UNIT | Mark.TUPLE))
+    return kind in ("function", "constant", "variable", "enum_member")
+
+
+class Names(Crates):
+    def module(self, file: File, path: str) -> Values:
+        if path.startswith(Path.CRATE):
+            name = path.removeprefix(Path.CRATE)
+            root = self.lineage(file.root)[-1]
+            if name == "self":
+                return (Value(Is.MODULE, root),)
+            # In the 2015 edition, paths start at the root of the crate.
+            modules = [
+                symbol
+                for symbol in self.project.declared(root, name)
+                if symbol.kind == "namespace" or symbol.flags & Mark.FILE_MODULE
+            ]
+            return self.crate(file, name) or self.meaning(modules, Want.TYPE) or ANYTHING
+        if path.startswith(Path.USE):
+            _, scope, written = path.split(" ", 2)
+            return self._last_file(file, file.symbols[int(scope)], written.split("::"))
+        found = self.module_file(file, path)
+        return (Value(Is.MODULE, self.project.file(found).root),) if found else ANYTHING
+
+    def _last_file(self, file: File, scope: Symbol, segments: list[str]) -> Values:
+        first, *rest = segments
+        if first:
+            values = self.name(file, scope, first, Want.TYPE)
+        else:
+            values = self.module(file, Path.CRATE + rest.pop(0)) if rest else NOTHING
+        last = NOTHING
+        while modules := [v for v in values if v.kind == Is.MODULE and v.symbol]:
+            last = tuple([Value(Is.MODULE, v.symbol.file.root) for v in modules if v.symbol])
+            name = rest.pop(0) if rest else ""
+            values = either([self.module_member(v, name, Want.TYPE) for v in modules if name])
+        return tuple([value for value in last if value.symbol is not file.root])
+
+    def declared(self, scope: Symbol, name: str, want: int, *, private: bool = True) -> Values:
+        """What a scope defines, or imports by name."""
+        symbols = self.project.declared(scope, name)
+        if not symbols:
+            return NOTHING
+        if not private:
+            symbols = [symbol for symbol in symbols if not symbol.flags & Flag.PRIVATE]
+        own = self.meaning([symbol for symbol in symbols if _fits(symbol, want)], want)
+        imported = either([self._imported(s, want) for s in symbols if s.kind in ALIAS_KINDS])
+        if not imported:
+            return own
+        # Nothing says whether an import from outside is a type, a value or a macro.
+        found = either([own, imported])
+        return tuple([v for v in found if v.symbol and v.symbol.file.number]) or found
+
+    def _imported(self, alias: Symbol, want: int) -> Values:
+        node = alias.file.expressions[alias.definition.value]
+        if node[0] == Op.MODULE and want == MACRO and not alias.flags & Mark.FILE_MODULE:
+            return self.remember(
+                (alias, want), lambda: self._textual_macro(alias.parent, alias.name), NOTHING
+            )
+        if want != Want.TYPE and node[0] in (Op.MODULE, Op.TYPE_NAME, Op.TYPE_MEMBER):
+            return NOTHING
+        found = self.aliased(alias, want)
+        is_bare = node[0] == Op.MODULE and not alias.flags & Mark.FILE_MODULE
+        return NOTHING if is_bare and found == ANYTHING and self._imported(alias, MACRO) else found
+
+    def prefer(self, found: Values, want: int) -> Values:
+        return tuple(dict.fromkeys(found))
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        if name in PATH_KEYWORDS:
+            chain = self.lineage(self.module_of(scope))
+            picked = {"self": chain[:1], "super": chain[1:2], "crate": chain[-1:]}[name]
+            return tuple([Value(Is.MODULE, module) for module in picked]) or ANYTHING
+        if found := self.in_reach(scope, name, want):
+            return found
+        if want == MACRO:
+            return self._textual_macro(scope, name) or self._dependency_macro(file, name)
+        if want == Want.TYPE and (found := self.crate(file, name)):
+            return found
+        if name in ALWAYS_IN_SCOPE:
+            return self.standard(name, want) or outside(name)
+        if want == Want.TYPE and name.islower():
+            # What the root declares with `extern crate`, or any module in the 2015 edition.
+            root = self.lineage(file.root)[-1]
+            if root is not self.module_of(scope) and (found := self.declared(root, name, want)):
+                return found
+        return self._from_outside_glob(scope, name, want) or self._macro_as_value(scope, name, want)
+
+    def _macro_as_value(self, scope: Symbol, name: str, want: int) -> Values:
+        """`use name as other` may rename a macro."""
+        return (self._textual_macro(scope, name) if want == Want.VALUE else NOTHING) or ANYTHING
+
+    def in_reach(self, scope: Symbol, name: str, want: int, *, plain: bool = False) -> Values:
+        """Looks outward as far as the module."""
+        while True:
+            if scope.kind not in TYPE_KINDS and scope.kind != "extension":
+                found = self.declared(scope, name, want) or self._globbed(scope, name, want, plain)
+                if found or not scope.index or scope.kind == "namespace":
+                    return found
+            scope = scope.parent
+
+    def _globs(self, scope: Symbol, plain: bool) -> tuple[Glob, ...]:
+        """With `plain`, only those whose path does not itself start with a globbed name."""
+
+        def compute() -> tuple[Glob, ...]:
+            found: list[Glob] = []
+            for star in self.project.declared(scope, STAR):
+                values = self._glob_path(scope, star.definition.value, plain)
+                found += [(value, bool(star.flags & Flag.PRIVATE)) for value in values]
+            return tuple(found)
+
+        return self.remember(("globs", scope, plain), compute, ()) if STAR in scope.members else ()
+
+    def _glob_path(self, scope: Symbol, expression: int, plain: bool) -> Values:
+        file = scope.file
+        node = file.expressions[expression]
+        if node[0] == Op.TYPE_MEMBER:
+            owners = self._glob_path(scope, node[1], plain)
+            return self.loaded(either([self.member(v, node[2], Want.TYPE) for v in owners]))
+        if node[0] != Op.TYPE_NAME or node[1] in PATH_KEYWORDS:
+            return self.evaluate(file, expression, Want.TYPE)
+        found = self.declared(scope, node[1], Want.TYPE) or self.crate(file, node[1])
+        if found or plain:
+            return self.loaded(found)
+        found = self.in_reach(scope, node[1], Want.TYPE, plain=True)
+        root = self.lineage(file.root)[-1]
+        return self.loaded(found or self.declared(root, node[1], Want.TYPE)) or ANYTHING
+
+    def _sources(self, scope: Symbol, plain: bool) -> tuple[tuple[Value, bool, int], ...]:
+        """All that globs bring into a scope: from where, if private names too, and how far."""
+
+        def compute() -> tuple[tuple[Value, bool, int], ...]:
+            found = []
+            seen: set[object] = {(scope, True), (scope, False)}
+            pending = [(scope, True, 0)]
+            for importer, sees_private, distance in pending:
+                around = self.lineage(self.module_of(importer))
+                for source, is_private in self._globs(importer, plain):
+                    private = sees_private and source.symbol in around
+                    key = (source.symbol or source, private)
+                    if key not in seen and (sees_private or not is_private):
+                        seen.add(key)
+                        found.append((source, private, distance))
+                        if source.kind == Is.MODULE and source.symbol:
+                            pending.append((source.symbol, private, distance + 1))
+            return tuple(found)
+
+        if STAR not in scope.members:
+            return ()
+        return self.remember(("sources", scope, plain), compute, ())
+
+    def _globbed(self, scope: Symbol, name: str, want: int, plain: bool = False) -> Values:
+        def compute() -> Values:
+            found: list[Values] = []
+            nearest = 0
+            for source, private, distance in self._sources(scope, plain):
+                if found and distance > nearest:
+                    break
+                if source.symbol and (
+                    values := self.declared(source.symbol, name, want, private=private)
+                ):
+                    found.append(values)
+                    nearest = distance
+            return either(found)
+
+        if STAR not in scope.members:
+            return NOTHING
+        return self.remember((STAR, scope, name, want, plain), compute, NOTHING)
+
+    def _from_outside_glob(self, scope: Symbol, name: str, want: int) -> Values:
+        sources = [*self._sources(scope, False), *self._sources(self.module_of(scope), False)]
+        foreign = [source for source, _, _ in sources if source.kind == Is.OUTSIDE]
+        if not foreign or any(source.kind == Is.UNKNOWN for source, _, _ in sources):
+            return NOTHING
+        return self.outside_member(foreign[0], name, want)
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        scope = module.symbol
+        if scope is None:
+            return ANYTHING
+        if name in PATH_KEYWORDS:
+            return self.name(scope.file, scope, name, want)
+        if found := self._in_module(scope, name, want):
+            return found
+        if want == Want.VALUE and (found := self._in_module(scope, name, MACRO)):
+            return NOTHING if self._in_module(scope, name, Want.TYPE) else found
+        others = [other for other in (Want.TYPE, Want.VALUE, MACRO) if other != want]
+        if any(self._in_module(scope, name, other) for other in others):
+            return NOTHING
+        return self._from_outside_glob(scope, name, want) or ANYTHING
+
+    def _in_module(self, scope: Symbol, name: str, want: int) -> Values:
+        found = self.declared(scope, name, want)
+        if not found and STAR in scope.members:
+            found = self._globbed(scope, name, want, True) or self._globbed(scope, name, want)
+        if not found and want == MACRO:
+            return self._exported_macro(scope, name)
+        return found
+
+    def _macros(self, name: str) -> list[Symbol]:
+        return [symbol for symbol in self.project.named(name) if symbol.kind == "macro"]
+
+    def _exported_macro(self, root: Symbol, name: str) -> Values:
+        exported = [
+            macro
+            for macro in self._macros(name)
+            if macro.flags & Mark.SHARES_MACROS and self.lineage(macro.file.root)[-1] is root
+        ]
+        return self.meaning(exported, MACRO)
+
+    def _textual_macro(self, scope: Symbol, name: str) -> Values:
+        """A macro is seen in the modules inside its own, and leaves that by `#[macro_use]`."""
+        macros = self._macros(name)
+        if not macros:
+            return NOTHING
+        around = self.lineage(self.module_of(scope))
+        for module in around:
+            if found := [macro for macro in macros if module in self._macro_homes(macro)]:
+                return self.meaning(found, MACRO)
+        return self._exported_macro(around[-1], name)
+
+    def _macro_homes(self, macro: Symbol) -> list[Symbol]:
+        homes = []
+        for module in self.lineage(self.module_of(macro)):
+            homes.append(module)
+            declared = module if module.index else self.declaration(module.file)
+            if not declared or not declared.flags & Mark.SHARES_MACROS:
+                break
+        return homes
+
+    def _dependency_macro(self, file: File, name: str) -> Values:
+        """What `#[macro_use] extern crate` brings."""
+        root = self.lineage(file.root)[-1]
+        crates = [
+            value.symbol
+            for symbol in self.project.children(root)
+            if symbol.flags & Mark.SHARES_MACROS and symbol.kind == "import"
+            for value in self.aliased(symbol, Want.TYPE)
+            if value.symbol and not symbol.flags & Mark.FILE_MODULE
+        ]
+        if found := either([self._in_module(crate, name, MACRO) for crate in crates]):
+            return found
+        # Inside the body of another macro, the name is looked up wherever that one is used.
+        if any(m.flags & Mark.SHARES_MACROS or m.file is file for m in self._macros(name)):
+            return ANYTHING
+        return outside(name)
+
+    def standard(self, name: str, want: int) -> Values:
+        return self.meaning(self.prelude.root.members.get(name, []), want)
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        is_known = want != MACRO and (owner.name.partition(".")[0] == "std" or name in ADOPTED)
+        if is_known and not owner.name.rpartition(".")[2][:1].isupper():
+            found = self.standard(name, want)
+            if found and (name[0].isupper() or found[0].kind == Is.FUNCTION):
+                return found
+        return super().outside_member(owner, name, want)
+
+    def sees_trait(self, file: File, trait: Symbol) -> bool:
+        """Whether the trait is in scope anywhere in a file, as its methods need."""
+
+        def compute() -> bool:
+            if trait.file is file:
+                return True
+            self.project.touched |= file.bit
+            found: list[Value] = []
+            for symbol in file.symbols:
+                if symbol.kind == "import" and symbol.name == STAR:
+                    found += self._globbed(symbol.parent, trait.name, Want.TYPE)
+                    found += self._globbed(symbol.parent, UNNAMED + trait.name, Want.TYPE)
+                elif symbol.kind == "import" and not symbol.name.islower():
+                    found += self.aliased(symbol, Want.TYPE)
+            return any(value.symbol is trait for value in found)
+
+        return self.remember(("sees", file, trait), compute, True)
