@@ -12,6 +12,7 @@ from gitgraph._languages.c.flags import (
     ELSEWHERE,
     GENERATED,
     SPECIALIZED,
+    UNUSUAL,
     VIRTUAL,
 )
 from gitgraph._languages.c.noise import Word
@@ -104,7 +105,7 @@ class Declarations(Expressions):
             definition.value = self.instance(written)
             definition.flags |= Flag.DECLARED if written else 0
             self.in_body = True
-            self.viewpoint = index if definition.flags & CONST else FILE
+            self.viewpoint = index if definition.flags & (CONST | UNUSUAL) else FILE
             if node.type == "function_definition":
                 for part in node.named_children:
                     if part.start_byte >= found.function.end_byte:

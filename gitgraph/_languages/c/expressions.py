@@ -146,6 +146,7 @@ class Expressions(TypeNames):
         receiver = self.field(node, "argument")
         operator, name = node.child_by_field_name("operator"), node.child_by_field_name("field")
         if operator is not None and operator.type == "->":
+            self.use_operator("->", operator, receiver)
             receiver = self.operated(receiver, "->")
         if name is None:
             return UNKNOWN, node

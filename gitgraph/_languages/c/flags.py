@@ -8,7 +8,7 @@ VIRTUAL: Final = Flag.CUSTOM
 CONST: Final = Flag.CUSTOM << 1
 #: Under `#if`, or ended by `#undef`: a namesake may be meant instead.
 CONDITIONAL: Final = Flag.CUSTOM << 2
-#: In a branch that a build for Linux with GCC or Clang leaves out.
+#: In a branch that a plain build for Linux, with GCC or Clang, is likely to leave out.
 UNUSUAL: Final = Flag.CUSTOM << 3
 #: A macro with parameters, or an enum whose members need its name.
 ENCLOSED: Final = Flag.CUSTOM << 4

@@ -1,11 +1,18 @@
 """From the declaration that a name finds to the definition that the program would run."""
 
 from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS, Flag, Op, Reference, Use
-from gitgraph._languages.c.flags import ELSEWHERE, GENERATED, OPERATOR, UNUSUAL, VIRTUAL
+from gitgraph._languages.c.flags import (
+    CONDITIONAL,
+    ELSEWHERE,
+    GENERATED,
+    OPERATOR,
+    UNUSUAL,
+    VIRTUAL,
+)
 from gitgraph._languages.c.includes import best, is_header, namespace_path, nearness
 from gitgraph._languages.c.names import MAX_CANDIDATES, MAYBE, is_operator
 from gitgraph._languages.c.overloads import Overloads, is_class
-from gitgraph._languages.c.standard import OTHER_PLATFORM, PRELUDE
+from gitgraph._languages.c.standard import LIBRARY, OTHER_PLATFORM, PRELUDE
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either
@@ -16,7 +23,7 @@ def _guessed(values: Values) -> Values:
 
 
 def _stem(file: File) -> str:
-    return file.path.rpartition("/")[2].partition(".")[0]
+    return file.path.rpartition("/")[2].rpartition(".")[0]
 
 
 def _is_usual(symbol: Symbol, file: File) -> bool:
@@ -85,6 +92,8 @@ class CLinker(Overloads):
         """The definitions that a use in `file` leads to, and those that it only may lead to."""
         found = self.primary(declared)
         if len(found) < 2:
+            if found and LIBRARY.fullmatch(declared.name) and not _is_usual(found[0], file):
+                return [], found
             return found or [declared], []
         if own := [symbol for symbol in found if symbol.file is file]:
             return own, []
@@ -96,6 +105,7 @@ class CLinker(Overloads):
         near = best(near, lambda s: nearness(s.file.path, file.path))
         near = best(near, lambda s: s.file.folder == file.folder)
         near = best(near, lambda s: nearness(s.file.path, declared.file.path))
+        near = best(near, lambda s: "linux" in s.file.path)
         if len({symbol.file for symbol in near}) > 1:
             return [], found
         return near, [symbol for symbol in found if symbol not in near]
@@ -115,11 +125,12 @@ class CLinker(Overloads):
                 unsure += [value._replace(symbol=s) for s in others]
             else:
                 into.append(value)
-        if len(sure) > 1:
-            usual = best(sure, lambda v: v.symbol is None or _is_usual(v.symbol, file))
-            if any(value.symbol for value in usual) and use != Use.IMPORT:
-                unsure += [value for value in sure if value not in usual]
-                sure = usual
+                if symbol and symbol.flags & Flag.ABSTRACT:
+                    unsure += [value._replace(symbol=s) for s in self._bodies(symbol)]
+        if len(sure) > 1 and use != Use.IMPORT:
+            likely = self._likely(list(dict.fromkeys(sure)), file, reference)
+            unsure += [value for value in sure if value not in likely]
+            sure = likely
         functions = [v for v in sure if v.kind == Is.FUNCTION and v.symbol]
         if len(functions) > 1 and file.facts.language != "c":
             overloads = [v.symbol for v in functions if v.symbol and v.symbol.kind != "macro"]
@@ -127,6 +138,29 @@ class CLinker(Overloads):
                 unsure += functions
                 sure = [value for value in sure if value not in functions]
         return self._with_guesses(sure, unsure, use)
+
+    def _bodies(self, pure: Symbol) -> list[Symbol]:
+        """A pure virtual method may have a definition as well."""
+        found = self.remember(("bodies", pure), lambda: self._definitions(pure), [])
+        return [symbol for symbol in found if symbol is not pure]
+
+    @staticmethod
+    def _likely(values: list[Value], file: File, reference: Reference) -> list[Value]:
+        """Of the definitions in several preprocessor branches, those built with the caller."""
+        use, expression = reference[:2]
+        named = file.expressions[
+            file.expressions[expression][1] if use == Use.INVOKE else expression
+        ]
+        from_unusual = named[0] == Op.NAME and file.symbols[named[2]].flags & UNUSUAL
+        symbols = [value.symbol for value in values if value.symbol]
+        if not any(symbol.flags & CONDITIONAL for symbol in symbols):
+            return values
+        if from_unusual:
+            symbols = best(symbols, lambda s: s.file is file and bool(s.flags & UNUSUAL))
+        symbols = best(symbols, lambda s: _is_usual(s, file))
+        if all(symbol.kind == "macro" for symbol in symbols):
+            symbols = best(symbols, lambda s: nearness(s.file.path, file.path) + (s.file is file))
+        return [value for value in values if value.symbol is None or value.symbol in symbols]
 
     @staticmethod
     def _with_guesses(sure: list[Value], unsure: list[Value], use: int) -> Values:

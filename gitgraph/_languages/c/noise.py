@@ -16,6 +16,13 @@ _ANGLE = re.compile(rb"->|<<|[<>;{}(]")
 _MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]{2,}|__\w+|_[A-Z][a-z]\w*_")
 _DECORATION = re.compile(rb"API|EXPORT|EXTERN|CALL|INLINE|DECL|STATIC|CONST|ATTR|NODISCARD|^__")
 _TYPE_ARGUMENT = re.compile(rb"[(,]\s*((?:struct|union|enum)\s)\s*\w+\s*,")
+_LOOP_MACRO = re.compile(rb"(?:[;{}]|\belse\b)\s*+([A-Z][A-Z0-9_]{2,}+|\w*?for_?each\w*+)\s*+\(")
+#: The groups are harmless to lose, and the grammar has no place for them.
+_UNPARSED = re.compile(
+    rb'""\s++([A-Z][A-Za-z0-9_]*+)(?=\s*+[",;)])|\b((?:u8|[uUL])?R)""|\((\w++::)\*'
+    rb"|\bnew [\w:]++ ?(\*)\[|\(\s*+([A-Z_]*(?:API|CALL|CALLBACK|DECL))\s*+\*"
+)
+_WRAPPED = re.compile(rb"\s*+\w++[\w\s*]*?[\s*]\w++\s*+\([^{}]*\)\s*+")
 _TAGS = frozenset([b"class", b"struct", b"union", b"enum"])
 _PRIMITIVES = frozenset(b"void char short int long float double signed unsigned bool auto".split())
 _QUALIFIERS = frozenset(
@@ -53,6 +60,10 @@ class Word(NamedTuple):
 class Repair:
     def __init__(self, text: Preprocessed) -> None:
         self.text = text
+        for match in _UNPARSED.finditer(bytes(text.code)):
+            text.blank(*match.span(match.lastindex or 0))
+            if match.lastindex in (1, 3, 5):
+                text.skipped.append(match.span(match.lastindex))
         self.code = bytes(text.code)
         #: For each `MACRO(...) {`, by the place of the name that stands in for it: the macro.
         self.generated: dict[int, Word] = {}
@@ -79,18 +90,43 @@ class Repair:
         at = 0
         while at < len(self.code):
             words, ending, at = self._head(at, len(self.code), b";{}")
-            if ending == b"}":
+            if ending in (b"}", b""):
                 self._drop([word for word in words if word.is_macro])
-                del classes[-1:]
+                del classes[len(classes) - len(ending) :]
                 continue
             opened = self._declaration(words, ending, classes[-1] if classes else b"")
             if ending == b"{" and opened is not None:
                 classes.append(opened)
             elif ending == b"{":
                 end = self._closing.get(at - 1, at)
-                for match in _TYPE_ARGUMENT.finditer(self.code, at, end):
-                    self.text.blank(*match.span(1))
+                self._body(at - 1, end)
                 at = end
+
+    def _body(self, start: int, end: int) -> None:
+        for match in _TYPE_ARGUMENT.finditer(self.code, start, end):
+            self.text.blank(*match.span(1))
+        for match in _LOOP_MACRO.finditer(self.code, start, end):
+            closing = self._closing.get(match.end() - 1, 0)
+            heads_block = self.code[closing : closing + 80].lstrip()[:1] == b"{"
+            if heads_block and closing > match.end() + 1:
+                self._drop([Word(b"", *match.span(1))])
+                self.text.code[match.start(1) : match.start(1) + 2] = b"if"
+
+    def _unwrap(self, head: list[Word]) -> bool:
+        """`MACRO(void f(int))` and `void f MACRO((int))` declare `f`."""
+        macro = head[-1]
+        if not macro.opening or not macro.is_macro or macro.text.startswith(b"__attr"):
+            return False
+        inner = self.code[macro.opening + 1 : macro.end - 1]
+        if len(head) == 1:
+            wraps = len(inner) < 1000 and bool(_WRAPPED.fullmatch(inner))
+        else:
+            whole = self._closing.get(macro.opening + 1) == macro.end - 1
+            wraps = whole and not any(word.opening for word in head[:-1]) and b" " in inner
+        if wraps:
+            self._drop([macro._replace(end=macro.opening + 1)])
+            self.text.blank(macro.end - 1, macro.end)
+        return wraps
 
     def _head(self, at: int, end: int, endings: bytes) -> tuple[list[Word], bytes, int]:
         """The words up to one of `endings`, that ending, and the place after it."""
@@ -177,7 +213,8 @@ class Repair:
                 name = ([w for w in plain if not w.is_macro] or plain)[-1:]
                 self._drop([w for w in head if w not in name and (w.is_macro or w in names)])
                 return None if head[tag].text == b"enum" else name[0].text if name else b""
-        self._one_type_and_name(head, owner, ending if stop is None else b"=")
+        if head and not self._unwrap(head):
+            self._one_type_and_name(head, owner, ending if stop is None else b"=")
         return None
 
     def _one_type_and_name(self, head: list[Word], owner: bytes, ending: bytes) -> None:
@@ -195,7 +232,12 @@ class Repair:
         if not words:
             return
         functions = [
-            w for w in words if w.opening and not w.is_macro and w.text not in _TYPE_OPERATORS
+            w
+            for w in words
+            if w.opening
+            and not w.is_macro
+            and w.text not in _TYPE_OPERATORS
+            and not self.code[w.opening + 1 : w.opening + 2].isdigit()
         ]
         position = len(words) - 1
         if functions:
@@ -218,7 +260,11 @@ class Repair:
         untyped |= bool(re.match(rb"operator\s+(?!new|delete)\w", name.text))
         if untyped and name.opening:
             self._drop([word for word in before if word.is_macro])
-        elif name.opening and name.is_macro and all(w.is_macro and w.opening for w in before):
+        elif (
+            name.opening
+            and (name.is_macro or (ending == b";" and not after and not name.qualifier))
+            and all(word.opening and word.text not in _TYPE_OPERATORS for word in before)
+        ):
             self._drop(before)
             self._macro_statement(name, head, ending)
             return

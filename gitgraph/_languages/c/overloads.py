@@ -209,8 +209,11 @@ class Overloads(Names):
         if parameter.kind == Is.FOREIGN:
             if argument.kind == Is.FOREIGN and parameter.name == argument.name:
                 return EXACT
+            if parameter.name.endswith("va_list"):
+                return MISFIT
             if not _is_number(parameter):
-                return UNSURE - is_class(argument)
+                streams = "stream" in parameter.name and "stream" in argument.name
+                return UNSURE + streams - bool(argument.symbol)
             if _is_number(argument) or is_enum or (points and parameter.name == "bool"):
                 return CONVERTS + (parameter.name == "int" and not points)
             return UNSURE if argument.kind == Is.FOREIGN else MISFIT // 2

@@ -20,7 +20,7 @@ _UNSET = re.compile(
     rb"0|_*(WIN(32|64|DOWS|CE|_.*)?|MSC_VER|MINGW.*|CYGWIN|APPLE|MACH|\w+BSD|DragonFly|sun|AIX|MVS"
     rb"|PASE|HAIKU|QNX.*|hpux|ANDROID|EMSCRIPTEN|BORLANDC|OS2|VMS|MSDOS|DOXYGEN.*)_*"
 )
-_SET = re.compile(rb"1|_*(linux|unix|GNUC)_*")
+_SET = re.compile(rb"1|_*(linux|unix|GNUC|cplusplus|STDC\w*|x86_64|has_\w+)_*|\w*(HAVE|HAS)_\w+")
 #: A line break inside a comment ends no directive, so it is this byte until those are read.
 _SOFT_BREAK = b"\v"
 _SPACES = bytes(byte if byte == 10 else 32 for byte in range(256))
@@ -47,21 +47,17 @@ class _Group:
     settled: bool = False
 
 
-def _truth(condition: bytes) -> bool | None:
-    """What a condition comes to on the usual platform, if that is evident."""
+def _holds(condition: bytes, defined: set[bytes]) -> bool:
+    """What a condition is likely to come to in a plain build."""
 
-    def term(text: bytes) -> bool | None:
-        match = _TERM.fullmatch(text) if len(text) < 100 else None
-        if match and (_SET.fullmatch(match[2]) or _UNSET.fullmatch(match[2])):
-            return bool(_SET.fullmatch(match[2])) != bool(match[1])
-        return None
+    def term(text: bytes) -> bool:
+        if match := _TERM.fullmatch(text[:100]):
+            return (match[2] in defined or bool(_SET.fullmatch(match[2]))) != bool(match[1])
+        return b"<" not in text and not any(map(_UNSET.fullmatch, re.findall(rb"_\w+", text)))
 
-    if re.search(rb"!\s*\(", condition):
-        return None
-    options = [[term(text) for text in option.split(b"&&")] for option in condition.split(b"||")]
-    if any(all(option) for option in options):
-        return True
-    return False if all(False in option for option in options) else None
+    if negated := re.fullmatch(rb"\s*!\s*\((.*)\)\s*", condition[:400]):
+        return not _holds(negated[1], defined)
+    return any(all(map(term, option.split(b"&&"))) for option in condition.split(b"||"))
 
 
 def _masked(match: re.Match[bytes]) -> bytes:
@@ -91,6 +87,7 @@ class Preprocessed:
         #: Code that is kept from the parser, and so has to be read token by token.
         self.skipped: list[tuple[int, int]] = []
         self._groups: list[_Group] = []
+        self._defined: set[bytes] = set()
         self._changes, self._flags = [0], [0]
         directives = list(_DIRECTIVE.finditer(masked))
         for position, directive in enumerate(directives):
@@ -118,15 +115,22 @@ class Preprocessed:
                 self.includes.append((text, self.line(directive.start())))
         elif word == b"define":
             if head := _DEFINED.match(self.plain, *directive.span(2)):
+                if (
+                    not self._flags[-1] & UNUSUAL
+                    and self.plain[head.end() : directive.end()].strip() != b"0"
+                ):
+                    self._defined.add(head[1])
                 names = None if head[2] is None else re.findall(rb"[\w$]+|\.\.\.", head[2])
                 self.macros.append(Macro(head.span(1), names, (head.end(), directive.end())))
         elif word == b"undef":
             self.undefined.add(rest.strip())
+            self._defined.discard(rest.strip())
         elif word in (b"if", b"ifdef", b"ifndef"):
             group = _Group(self._flags[-1])
             guard = (
                 len(self._changes) == 1
                 and any(d[1] == b"define" and d[2].split()[1:] in ([], [b"1"]) for d in following)
+                and (word == b"ifndef" or b"!" in rest)
                 and b"".join(following[0][2].split()[:1]) in rest
             )
             self._groups.append(group)
@@ -141,9 +145,10 @@ class Preprocessed:
 
     def _branch(self, group: _Group, directive: re.Match[bytes], flags: int) -> None:
         word, rest = directive.groups()
-        truth = _truth(b"!" + rest if word.endswith(b"ndef") else rest)
-        group.flags = flags | (UNUSUAL if group.settled or truth is False else 0)
-        group.settled |= truth is True
+        condition = b"!" + rest if word.endswith(b"ndef") else rest
+        holds = word == b"else" or not flags or _holds(condition, self._defined)
+        group.flags = flags | (UNUSUAL if group.settled or not holds else 0)
+        group.settled |= holds
         group.start = directive.end()
         if flags:
             self.conditions.append(directive.span(2))

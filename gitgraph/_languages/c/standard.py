@@ -72,6 +72,7 @@ LIBRARY = re.compile(
     |f?(open|close|read|write|flush|seek|sync)|[fl]?stat|lseek|p(read|write)|unlink|rename|remove
     |socket|bind|listen|accept|connect|send|recv|select|poll|ioctl|fcntl|[gs]etsockopt|pipe|dup2?
     |time|clock|u?sleep|gettimeofday|s?rand|abs|sqrt|pow|log|exp|floor|ceil|qsort|bsearch|ato[ifl]
+    |(get|free)addrinfo|gai_strerror|strerror_r|epoll_\w+|fileno|chdir|getcwd|getopt(_long)?|mkdir
     |getenv|signal|kill|fork|wait|mmap|munmap|pthread_\w+|va_\w+|offsetof|errno|s?size_t|FILE
     |is(alpha|digit|space|alnum|upper|lower|print)|to(upper|lower)|u?int\d+_t|off_t|pid_t""",
     re.VERBOSE,

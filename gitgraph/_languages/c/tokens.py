@@ -58,7 +58,8 @@ class Tokens(BlockWalker):
         found = {m.start(): m for m in _CALLED.finditer(prepared.whole) if m.start() not in handled}
         reach = 0
         for start, end in sorted(prepared.skipped):
-            found |= {m.start(): m for m in _NAME.finditer(prepared.whole, max(start, reach), end)}
+            for match in _NAME.finditer(prepared.whole, max(start, reach), end):
+                found.setdefault(match.start(), match)
             reach = max(reach, end)
         for start, end in prepared.conditions:
             found |= {m.start(): m for m in _NAME.finditer(prepared.plain, start, end)}
