@@ -125,6 +125,13 @@ class Conversions(Namespaces):
             return SAME if wanted == "void" else NEVER
         if wanted == "object" and given != "collection":
             return SAME if given == wanted else WIDENS
+        if argument.kind == Is.OUTSIDE and "." in argument.name:
+            # As with `ConsoleKey.Enter`, a static member is mostly of the type that it is in.
+            owner = argument.name.split(".")[-2]
+            if parameter.kind == Is.FOREIGN and owner == short_name(parameter) != "Type":
+                return SAME
+            if owner == "CultureInfo":
+                return self._suits(parameter, Value(Is.FOREIGN, name=owner), by_user)
         if parameter.kind == Is.UNKNOWN or argument.kind in (Is.UNKNOWN, Is.OUTSIDE, Is.TYPE):
             return MAYBE
         if given == "null":
@@ -234,6 +241,8 @@ class Conversions(Namespaces):
                 return WIDENS
             if wanted in ("Enum", "ValueType", "Array"):
                 return MAYBE
+        if (short_name(argument), wanted) == ("CultureInfo", "IFormatProvider"):
+            return WIDENS
         if wanted in _OPEN_TARGETS:
             return MAYBE if standard_name(argument) or argument.kind == Is.FOREIGN else NEVER
         foreign = [short_name(value) for value in line if value.kind == Is.FOREIGN]

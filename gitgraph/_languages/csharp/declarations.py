@@ -1,17 +1,13 @@
-"""The C# extractor: usings, namespaces, types and their members."""
-
-from bisect import bisect_right
+"""The C# extractor: types and their members."""
 
 from tree_sitter import Node
 
-from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
+from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Parameter, Takes, Use
 from gitgraph._languages import Language
-from gitgraph._languages._grammars import parser_for
 from gitgraph._languages._walker import Extracted
 from gitgraph._languages.csharp import marks
-from gitgraph._languages.csharp.bodies import Bodies
-from gitgraph._languages.csharp.conditionals import Span, parse_branches, words
 from gitgraph._languages.csharp.type_syntax import Formal
+from gitgraph._languages.csharp.units import Units
 
 _MODIFIERS = {
     "static": Flag.STATIC, "const": Flag.STATIC, "abstract": Flag.ABSTRACT,
@@ -21,86 +17,17 @@ _VISIBLE = frozenset({"public", "internal", "protected"})
 _BODIES = ("block", "arrow_expression_clause")
 
 
-class Declarations(Bodies):
+class Declarations(Units):
     def __init__(self, source: bytes, language: Language) -> None:
         super().__init__(source, language)
-        self._unparsed: list[Span] = []
         self._hoisted: dict[int, int] = {}
         #: While bases are read: the type whose own nested types their arguments may name.
         self._nested = FILE
 
-    def parse(self) -> Node:
-        root, self._unparsed = parse_branches(parser_for(self.language.name), self.source)
-        return root
-
     def walk(self, root: Node) -> None:
         statements = [c for c in root.named_children if c.type == "global_statement"]
         self._hoist([inner for statement in statements for inner in self.parts(statement)])
-        self.visit(root)
-        # A handler skips the errors among its node's children, and the grammar misreads them.
-        pending = [root]
-        while pending:
-            node = pending.pop()
-            if node.is_error:
-                self._unparsed += [(leaf.start_byte, leaf.end_byte + 1) for leaf in _names(node)]
-            elif node.has_error:
-                pending += node.children
-
-    def finish(self) -> None:
-        """Whatever is named in code that could not be read may be used there."""
-        definitions = self.out.definitions
-        shown = [i for i, d in enumerate(definitions) if d.kind not in ("import", "type_parameter")]
-        shown.sort(key=lambda index: definitions[index].start_line)
-        starts = [definitions[index].start_line for index in shown]
-        for name, line, called in words(self.source, self._unparsed):
-            owner = shown[max(bisect_right(starts, line) - 1, 0)]
-            while owner and definitions[owner].end_line < line:
-                owner = definitions[owner].parent
-            value = self.make(Op.MEMBER, self.builtin(marks.UNPARSED), name)
-            self.out.refer(Use.CALL if called else Use.READ, value, line, owner)
-
-    def on_using_directive(self, node: Node) -> None:
-        parts = self.parts(node)
-        if not parts:
-            return
-        flags = marks.GLOBAL if self.child(node, "global") else 0
-        if flags and marks.GLOBAL_USINGS not in self.out.facts.tags:
-            self.out.facts.tags.append(marks.GLOBAL_USINGS)
-        alias = node.child_by_field_name("name") if self.child(node, "=") else None
-        if alias is not None or self.child(node, "static"):
-            value = self.type(parts[-1], Use.IMPORT, self.make(Op.MODULE, self._namespace()))
-            name = self.text(alias) if alias else marks.STATIC_USING
-        else:
-            value, name = self.make(Op.MODULE, self._dotted(parts[-1])), marks.NAMESPACE_USING
-        self.define(node, "import", node, flags=flags, value=value, spelled=name)
-
-    def on_extern_alias_directive(self, _: Node) -> None:
-        """Its name is no use of anything."""
-
-    def _dotted(self, node: Node) -> str:
-        return ".".join([self.text(n) for n in _names(node)]).removeprefix("global.")
-
-    def _namespace(self) -> str:
-        names, index = [], self.owner
-        while index:
-            names.append(self.out.definitions[index].name)
-            index = self.out.definitions[index].parent
-        return ".".join(reversed(names))
-
-    def on_namespace_declaration(self, node: Node) -> None:
-        name = node.child_by_field_name("name")
-        if name is None:
-            self.visit_children(node)
-            return
-        outer = self.owner
-        self.owner = self.define(name, "namespace", node, spelled=self._dotted(name))
-        self.statements([part for part in node.named_children if part != name])
-        if node.type == "namespace_declaration":
-            self.owner = outer
-        else:
-            self.out.definitions[self.owner].end_line = self.out.definitions[FILE].end_line
-
-    on_file_scoped_namespace_declaration = on_namespace_declaration
+        super().walk(root)
 
     def _words(self, node: Node) -> set[str]:
         return {self.text(child) for child in node.children if child.type == "modifier"}
@@ -131,7 +58,7 @@ class Declarations(Bodies):
                 self._attributes(part)
         for text, index in found.items():
             self.scope.bind(text, self.make(Op.DEF, index))
-        self.out.definitions[self.owner].generics = tuple([self.scope.names[t] for t in found])
+        self.out.definitions[self.owner].generics += tuple([self.scope.names[t] for t in found])
         for clause in node.named_children:
             parts = self.parts(clause) if clause.type == "type_parameter_constraints_clause" else []
             if parts and self.text(parts[0]) in found:
@@ -315,11 +242,13 @@ class Declarations(Bodies):
         definition = self.out.definitions[index]
         outer = self.result
         with self.inside(index):
+            receiver = self._receiver(node)
             self._generics(node)
             self._attributes(node)
             written = node.child_by_field_name("returns") or node.child_by_field_name("type")
             self.result = definition.value = self.object_of(written)
             self._parameters(node.child_by_field_name("parameters"))
+            definition.parameters = receiver + definition.parameters
             if interface := self.child(node, "explicit_interface_specifier"):
                 definition.flags |= marks.EXPLICIT
                 definition.bases = tuple([self.type(part) for part in self.parts(interface)[:1]])
@@ -329,6 +258,28 @@ class Declarations(Bodies):
             for part in ("accessors", "body", "value"):
                 self.visit_as(node.child_by_field_name(part), self.result)
         self.result = outer
+
+    def on_extension_declaration(self, node: Node) -> None:
+        self.visit(self.child(node, "extension_body"))
+
+    def _receiver(self, member: Node) -> tuple[Parameter, ...]:
+        """What a member takes from the `extension` block around it, if it is in one."""
+        body = member.parent
+        block = body.parent if body and body.type == "extension_body" else None
+        formal = self.child(block, "receiver_parameter") if block else None
+        if block is None or formal is None:
+            return ()
+        self._generics(block)
+        value = self.object_of(formal.child_by_field_name("type"))
+        name = formal.child_by_field_name("name")
+        if name:
+            self.declare(self.text(name), value)
+        definition = self.out.definitions[self.owner]
+        if name and definition.kind == "method" and not definition.flags & Flag.STATIC:
+            return ((self.text(name), value, Takes.RECEIVER),)
+        definition.flags |= marks.IN_EXTENSION
+        self.out.facts.tags += {marks.EXTENSION_BLOCKS} - set(self.out.facts.tags)
+        return ()
 
     def on_accessor_declaration(self, node: Node) -> None:
         self._attributes(node)
@@ -364,16 +315,6 @@ class Declarations(Bodies):
         self._hoist([node])
         if node.id in self._hoisted:
             self._function(node, self._hoisted[node.id])
-
-
-def _names(node: Node) -> list[Node]:
-    found, pending = [], [node]
-    while pending:
-        node = pending.pop()
-        if node.type == "identifier":
-            found.append(node)
-        pending += reversed(node.named_children)
-    return found
 
 
 def extract(source: bytes, language: Language) -> Extracted:

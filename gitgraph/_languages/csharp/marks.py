@@ -13,6 +13,9 @@ FILE_ONLY = Flag.CUSTOM << 4
 #: A type parameter with the constraint `struct`.
 VALUE_TYPE = Flag.CUSTOM << 5
 
+#: A property or static member of an `extension` block. Its uses are only guessed.
+IN_EXTENSION = Flag.CUSTOM << 6
+
 #: Among a parameter's `Takes`: it is `ref` or `out`.
 TAKES_REFERENCE = 16
 #: The KEYWORD around a `ref` or `out` argument.
@@ -20,6 +23,8 @@ BY_REFERENCE = "&"
 
 #: The tag of files with usings that hold for a whole project.
 GLOBAL_USINGS = "<global using>"
+#: The tag of files with `extension` blocks.
+EXTENSION_BLOCKS = "<extension block>"
 #: The names of the imports that `using A.B;` and `using static A.B;` make.
 NAMESPACE_USING = "*"
 STATIC_USING = "<static>"

@@ -229,6 +229,13 @@ class Members(Overloads):
             return self._created(receiver)
         if name.startswith(marks.OPERATOR):
             return self._operator(file, receiver, name)
+        found = self._find_member(file, receiver, name, want, count)
+        if want != Want.TYPE and self._is_in_block(name):
+            is_own = any(v.symbol and v.symbol.file.number for v in found)
+            return found + ANYTHING if not is_own or want == Want.CALLEE else found
+        return found
+
+    def _find_member(self, file: File, receiver: Value, name: str, want: int, count: int) -> Values:
         if receiver.kind == Is.OUTSIDE and receiver.receiver:
             return self._qualified(file, receiver, name, want, count)
         found = self._declared(file, receiver, name, want, count)
@@ -259,6 +266,16 @@ class Members(Overloads):
             inner = unwrapped(receiver, "Nullable")
             return either([self.find_member(file, v, name, want, count) for v in inner])
         return extensions + missing
+
+    def _is_in_block(self, name: str) -> bool:
+        """Whether an `extension` block has a member of this name."""
+
+        def compute() -> set[str]:
+            files = self.project.tagged(marks.EXTENSION_BLOCKS)
+            return {s.name for file in files for s in file.symbols if s.flags & marks.IN_EXTENSION}
+
+        names: set[str] = self.remember(marks.EXTENSION_BLOCKS, compute, set())
+        return name in names
 
     def _declared(self, file: File, receiver: Value, name: str, want: int, count: int) -> Values:
         if receiver.kind == Is.CALLABLE:

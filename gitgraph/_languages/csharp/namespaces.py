@@ -264,9 +264,19 @@ class Namespaces(Linker):
         return [
             method
             for group in classes.values()
-            for method in [m for m in group if self.home(m.file) in self._referenced(home)] or group
+            for method in [m for m in group if self._is_meant(m, group, home)] or group
             if self.is_accessible(file, method)
         ]
+
+    def _is_meant(self, method: Symbol, namesakes: list[Symbol], home: str | None) -> bool:
+        """Projects often have internal classes of one name; a project's own method comes first."""
+        if self.home(method.file) == home:
+            return True
+        shape = [parameter[0] for parameter in method.definition.parameters]
+        return self.home(method.file) in self._referenced(home) and not any(
+            self.home(other.file) == home and [p[0] for p in other.definition.parameters] == shape
+            for other in namesakes
+        )
 
     def is_accessible(self, file: File, member: Symbol) -> bool:
         owner = member.parent
