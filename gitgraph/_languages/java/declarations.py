@@ -50,7 +50,7 @@ class JavaWalker(StatementWalker):
         self.out.facts.tags += [
             f"{marks.PACKAGE} {'.'.join(names[: position + 1])}"
             for position, name in enumerate(names)
-            if name[:1].isupper()
+            if name[:1].isupper() or position == len(names) - 1
         ]
         for part in node.named_children:
             if part.type.endswith("annotation"):

@@ -3,7 +3,7 @@
 from gitgraph._facts.model import TYPE_KINDS, Flag, Op, Reference, Use
 from gitgraph._languages.java import marks, maven
 from gitgraph._languages.java.inference import Inference
-from gitgraph._languages.java.prelude import JAVA_LANG, PRELUDE
+from gitgraph._languages.java.prelude import JAVA_LANG, OTHERS_IN_JAVA_LANG, PRELUDE
 from gitgraph._link.linker import STAR
 from gitgraph._link.project import File, Symbol, enclosing_folders, join
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
@@ -54,6 +54,8 @@ class JavaLinker(Inference):
         qualified = f"{module.name}.{name}"
         if not name[:1].isupper() or self.project.tagged(f"{marks.PACKAGE} {qualified}"):
             return (module._replace(name=qualified),)
+        if self.project.tagged(f"{marks.PACKAGE} {module.name}"):
+            return ANYTHING  # generated, or in another language: it may extend any type here
         return self._from_jdk(module.name, name) or outside(qualified)
 
     def _from_jdk(self, package: str, name: str) -> Values:
@@ -93,22 +95,33 @@ class JavaLinker(Inference):
     def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
         def compute() -> Values:
             self.project.touched |= file.bit
-            around, is_unsure = scope, False
+            around, bases = scope, NOTHING
             while around.index:
                 if around.kind in TYPE_KINDS:
                     if found := self.found_on(self.this(around)[0], name, want):
                         return found
-                    is_unsure = is_unsure or ANYTHING[0] in self.ancestors(around)
+                    bases += self.ancestors(around)
                 around = around.parent
-            found = self._in_file(file, name, want)
-            if found or (is_unsure and want == Want.CALLEE):
-                return found or ANYTHING
-            is_package = not name[:1].isupper() or self.project.tagged(f"{marks.PACKAGE} {name}")
-            if is_package and want != Want.CALLEE:
-                return self.module(file, name)
-            return outside(name)
+            return self._in_file(file, name, want) or self._unfound(file, name, want, bases)
 
         return self.remember((scope, name, want), compute, ANYTHING)
+
+    def _unfound(self, file: File, name: str, want: int, bases: Values) -> Values:
+        """A name that is nowhere in the project. `bases` are those of the types around it."""
+        if want != Want.TYPE and ANYTHING[0] in bases:
+            return ANYTHING
+        if want == Want.CALLEE:
+            return outside(name)
+        if not name[:1].isupper() or self.project.tagged(f"{marks.PACKAGE} {name}"):
+            return self.module(file, name)
+        may_be_outside = (
+            name in OTHERS_IN_JAVA_LANG
+            or name.endswith(("Exception", "Error"))
+            or self.project.declared(file.root, STAR)
+            or any(not _is_ours(base) for base in bases)
+        )
+        # Otherwise it is of this package, and generated or in another language.
+        return outside(name) if may_be_outside else ANYTHING
 
     def _in_file(self, file: File, name: str, want: int) -> Values:
         symbols = self.project.declared(file.root, name)
@@ -183,9 +196,8 @@ class JavaLinker(Inference):
         if not functions:
             return chosen
         receiver = functions[0].receiver
-        if all(_can_reach(file, function) for function in functions) and not (
-            len(chosen) == 1 and receiver and self.has_unseen_members(receiver)
-        ):
+        fits = all(_can_reach(file, f) and self.can_take(f, len(node) - 2) for f in functions)
+        if fits and not (len(chosen) == 1 and receiver and self.has_unseen_members(receiver)):
             return chosen
         callees, arguments = self.call_parts(file, node)
         if len(callees) == 1 and callees[0].kind == Is.TYPE and callees[0].symbol:

@@ -11,7 +11,7 @@ RECORD: Final = Flag.CUSTOM << 1
 PACKAGE_PRIVATE: Final = Flag.CUSTOM << 2
 
 ANONYMOUS: Final = "<anonymous>"
-#: The entry that holds the package clause, and the start of the tag for a capitalised package.
+#: The entry that holds the package clause, and the start of a package's tag.
 PACKAGE: Final = "package"
 #: The one argument of a constructor call that the compiler supplies.
 UNWRITTEN: Final = "unwritten"

@@ -172,11 +172,14 @@ class Members(Subtyping):
     def missing_member(self, receiver: Value, name: str, want: int) -> Values:
         """Unless an outside supertype can have it, the receiver's type was not inferred right."""
         symbol = receiver.symbol
+        line = (receiver, *self.ancestors(symbol)) if symbol else (receiver,)
+        is_field = want == Want.VALUE and receiver.kind != Is.TYPE
+        if is_field and any(value.kind == Is.FOREIGN and value.arguments for value in line):
+            return ANYTHING  # it may hold one of the type arguments
         if symbol is None:
             return outside() if receiver.kind == Is.FOREIGN else ANYTHING
         if want != Want.CALLEE and name == "Entry" and self.viewed_as(receiver, self._map):
             return self.builtin_name(name, Want.TYPE)
-        line = (receiver, *self.ancestors(symbol))
         if any(value.kind == Is.UNKNOWN for value in line) or not self.has_unseen_members(receiver):
             return ANYTHING
         return outside(f"{symbol.name}.{name}")

@@ -60,7 +60,7 @@ class Overloads(Members):
         return len(chosen) > 1
 
     def best_of(self, functions: list[Value], arguments: Arguments) -> Values:
-        sized = [function for function in functions if self._can_take(function, len(arguments))]
+        sized = [function for function in functions if self.can_take(function, len(arguments))]
         receiver = functions[0].receiver
         is_open = receiver is not None and self.has_unseen_members(receiver)
         if not sized:
@@ -77,7 +77,7 @@ class Overloads(Members):
         ]
         return tuple(best or [candidate.function for candidate in found])
 
-    def _can_take(self, function: Value, count: int) -> bool:
+    def can_take(self, function: Value, count: int) -> bool:
         assert function.symbol is not None
         parameters = function.symbol.definition.parameters
         required = sum([not takes for _, _, takes in parameters])
@@ -148,7 +148,7 @@ class Overloads(Members):
         else:
             # The prelude does not mark all of its static methods.
             counts = [count - 1] if method.symbol.file.number else [count - 1, count]
-        return [n for n in counts if n >= 0 and self._can_take(method, n)]
+        return [n for n in counts if n >= 0 and self.can_take(method, n)]
 
     def _beats(self, winner: _Candidate, loser: _Candidate, arguments: Arguments) -> bool:
         if winner is loser or winner.phase > loser.phase:
@@ -201,7 +201,9 @@ class Overloads(Members):
         if arguments and arguments[0] == self.builtin(marks.UNWRITTEN):
             arguments = []
         receiver = instances((created,))[0]
-        functions = tuple([Value(Is.FUNCTION, symbol, (), receiver) for symbol in found])
+        every = [Value(Is.FUNCTION, symbol, (), receiver) for symbol in found]
+        # If none can, the constructor is a generated one, and the call is of the type.
+        functions = tuple([value for value in every if self.can_take(value, len(arguments))])
         chosen = self.choose(functions, arguments)
         return tuple([value for value in chosen if value.kind == Is.FUNCTION]) or functions
 

@@ -559,6 +559,12 @@ JAVA_LANG = frozenset(
     if line.startswith("type ")
     for name in line.split()[1].rstrip(":").partition("<")[0].split("/")
 ) - {"array", "Serializable"} | {"Runnable", "Comparable", "Iterable", "AutoCloseable"}
+OTHERS_IN_JAVA_LANG = frozenset({
+    "ClassLoader", "ClassValue", "Deprecated", "FunctionalInterface", "InheritableThreadLocal",
+    "Module", "ModuleLayer", "Override", "Process", "ProcessBuilder", "ProcessHandle", "Readable",
+    "Record", "Runtime", "SafeVarargs", "ScopedValue", "SecurityManager", "StackTraceElement",
+    "StackWalker", "StrictMath", "SuppressWarnings", "ThreadDeath", "ThreadGroup", "Void",
+})  # fmt: skip
 #: Classes of which no outside class is a subtype.
 FINAL = frozenset(PRIMITIVE_OF) | {
     "array", "String", "StringBuilder", "StringBuffer", "Class", "Optional", "Locale", "Duration",
