@@ -2,6 +2,7 @@
 
 from gitgraph._languages.csharp import marks
 from gitgraph._languages.csharp.namespaces import Namespaces
+from gitgraph._link.project import Symbol
 from gitgraph._link.values import ANYTHING, Is, Value, Values
 
 #: How an argument suits a parameter: it does not, it may, it converts, it is of that very type.
@@ -208,8 +209,8 @@ class Conversions(Namespaces):
         wanted, given = short_name(parameter), short_name(argument)
         if parameter.symbol and (view := self.viewed_as(argument, parameter.symbol)):
             grade = self._suits_parts(parameter, view)
-            if grade == NEVER and view is not argument and parameter.symbol.kind == "interface":
-                return MAYBE  # it may implement the interface more than once
+            if grade == NEVER and self._implements_twice(argument, parameter.symbol):
+                return MAYBE
             return grade if view is argument else min(grade, WIDENS)
         if standard_name(parameter) in WIDER and standard_name(argument) in WIDER:
             # A constant of type int converts to any integer type that holds it.
@@ -227,6 +228,10 @@ class Conversions(Namespaces):
                     self._suits_parts(parameter, value), SAME if value is argument else WIDENS
                 )
         return self._suits_outside(parameter, line)
+
+    def _implements_twice(self, value: Value, interface: Symbol) -> bool:
+        line = [v.symbol for v in (value, *self.supertypes(value)) if v.symbol]
+        return sum([b.symbol is interface for symbol in line for b in self.bases(symbol)]) > 1
 
     def _suits_outside(self, parameter: Value, line: Values) -> int:
         """The bases of outside types are not known, but much can be ruled out."""
@@ -260,7 +265,9 @@ class Conversions(Namespaces):
         if wanted.endswith("Exception"):
             return MAYBE if any(name.endswith("Exception") for name in classes) else NEVER
 
-        return MAYBE if classes or standard_name(argument) in ("string", "int") else NEVER
+        # Outside types such as XName and BigInteger convert from literals.
+        is_literal = standard_name(argument) in ("string", "int")
+        return MAYBE if classes or (is_literal and wanted not in (*_BASES, *_STRUCTS)) else NEVER
 
     def _converts_by_user(self, parameter: Value, argument: Value) -> bool:
         for owner in (parameter.symbol, argument.symbol):

@@ -19,6 +19,7 @@ from gitgraph._languages.csharp.conversions import (
     unwrapped,
 )
 from gitgraph._languages.csharp.namespaces import is_extension
+from gitgraph._languages.csharp.prelude import POLYFILLED
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import Symbol
 from gitgraph._link.values import (
@@ -187,6 +188,8 @@ class Overloads(Conversions):
 
     def _suits_inferred(self, inferred: Values, given: Values) -> int:
         """For a parameter whose type is a type parameter, which another argument may have set."""
+        if any(standard_name(value).endswith("Span") for value in given):
+            return NEVER
         if inferred == ANYTHING:
             return MAYBE if any(standard_name(value) == "null" for value in given) else SAME
         grade = self.suits(inferred, given)
@@ -224,11 +227,20 @@ class Overloads(Conversions):
         return tuple([c.function for c in able])
 
     def _is_doubtful(self, extension: Candidate) -> bool:
-        """Whether the receiver may be of another type, which has a method of this name."""
+        """Whether an outside receiver may have a method of its own that is meant instead."""
         receiver = extension.filling.pairs[0][1][0]
         is_ours = receiver.symbol is not None and receiver.symbol.file.number
         named_alike = any(short_name(v) == short_name(receiver) for v in extension.wanted[0])
-        return extension.grades[0] == MAYBE and not is_ours and not named_alike
+        if is_ours:
+            return False
+        if extension.symbol.name in POLYFILLED or (
+            extension.grades[0] == MAYBE and not named_alike
+        ):
+            return True
+        rows = zip(extension.grades[1:], extension.filling.pairs[1:], strict=True)
+        return receiver.kind == Is.FOREIGN and any(
+            grade == MAYBE and given[0].kind != Is.CALLABLE for grade, (_, given) in rows if given
+        )
 
     def _beats(self, one: Candidate, other: Candidate) -> bool:
         """Whether `other` is surely not chosen while `one` is there."""
@@ -248,7 +260,8 @@ class Overloads(Conversions):
             if ours == theirs and (grade == rival or ours != ANYTHING):
                 continue
             if grade == SAME:
-                better = better or rival != SAME
+                # An argument that is not known may be of the rival's very type, too.
+                better = better or rival == WIDENS or (rival == MAYBE and ours != ANYTHING)
             elif rival == SAME or grade == MAYBE:
                 return False
             elif self._is_narrower(ours, theirs):

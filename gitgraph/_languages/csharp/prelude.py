@@ -1,5 +1,17 @@
 """What .NET's containers, tasks and LINQ do with the objects that they are given."""
 
+#: Methods of .NET's own types that projects add as extensions for older frameworks, so that the
+#: target of a call depends on the build.
+POLYFILLED = frozenset({
+    "Contains", "StartsWith", "EndsWith", "Replace", "Split", "IndexOf", "Trim", "CopyTo",
+    "TryAdd", "GetOrAdd", "Remove", "TryPop", "TryPeek", "TryDequeue", "AppendJoin", "TryFormat",
+    "Read", "Write", "ReadAsync", "WriteAsync", "CopyToAsync", "DisposeAsync", "WaitAsync",
+    "GetGenericArguments", "GetProperty", "GetProperties", "GetField", "GetFields", "GetMethod",
+    "GetMethods", "GetMember", "GetMembers", "GetInterfaces", "GetConstructor", "GetConstructors",
+    "GetGetMethod", "GetSetMethod", "GetCustomAttributes", "IsAssignableFrom", "IsAssignableTo",
+    "IsInstanceOfType", "IsSubclassOf", "IsDefined",
+})  # fmt: skip
+
 PRELUDE = """\
 type object
   ToString(_...) -> string
