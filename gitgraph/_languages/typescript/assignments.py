@@ -194,7 +194,7 @@ class Assignments(Expressions):
             self.out.definitions[index].bases = (receiver,) if receiver else ()
             self.tags[PATCH_TAG + spelled] = None
             return self.function(inner, index, member, this)
-        value = self.expecting(right, member)
+        value = self.expose(self.expecting(right, member), spelled)
         if existing:
             self._also_holds(existing, value)
         return value

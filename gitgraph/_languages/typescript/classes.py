@@ -160,7 +160,7 @@ class Classes(Functions):
         for part in self.parts(node):
             key = part.child_by_field_name("key") or part.child_by_field_name("name")
             if part.type == "shorthand_property_identifier":
-                entries.append((self.text(part), self.use_name(part)))
+                entries.append((self.text(part), self.expose(self.use_name(part), self.text(part))))
             elif part.type == "spread_element":
                 entries.append((SPREAD, self.visit(self.first_part(part))))
             elif key is None:
@@ -201,12 +201,23 @@ class Classes(Functions):
             with self.inside(index):
                 self.out.definitions[index].value = self.object_literal(node, wanted, named=True)
             return self.make(Op.DEF, index)
-        value = self.expecting(node, wanted)
+        value = self.expose(self.expecting(node, wanted), name)
         if named and self.out.facts.key(value) not in ("", name) and self.key(key):
             index = self.add(
                 key, "export", node, UNSCOPED | Flag.PRIVATE, value=value, spelled=name
             )
             return self.make(Op.DEF, index)
+        return value
+
+    def expose(self, value: int, member: str) -> int:
+        """A local function or class that becomes a member of its own name can be meant by a
+        use of that member anywhere."""
+        node = self.out.expressions[value]
+        if node[0] == Op.DEF and self.out.definitions[node[1]].name == member:
+            definition = self.out.definitions[node[1]]
+            while definition.flags & Flag.LOCAL:  # what is local holds only what is local
+                definition.flags = definition.flags & ~Flag.LOCAL | UNSCOPED | Flag.PRIVATE
+                definition = self.out.definitions[definition.parent]
         return value
 
     def _has_functions(self, literal: Node) -> bool:

@@ -126,6 +126,8 @@ class Expressions(Classes):
     ) -> int:
         with self.block():
             self.narrow(condition, holds=holds)
+            if not self.scope.names and self.scope.parent is not self.top:
+                self.scope = self.scope.parent or self.scope  # long chains stay shallow
             return self.expecting(node, expected)
 
     def on_ternary_expression(self, node: Node, expected: int = UNKNOWN) -> int:

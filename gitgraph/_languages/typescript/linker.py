@@ -2,7 +2,7 @@
 
 from gitgraph._facts.model import Expression, Flag, Op, Takes
 from gitgraph._languages.typescript.marks import CALL, NEW, SIGNATURE, WHOLE
-from gitgraph._languages.typescript.members import BOTH, RECORD, both
+from gitgraph._languages.typescript.members import BOTH, RECORD, both, pruned
 from gitgraph._languages.typescript.overrides import Overrides
 from gitgraph._languages.typescript.prelude import TRANSPARENT
 from gitgraph._link.calls import Arguments
@@ -52,7 +52,7 @@ class TypeScriptLinker(Overrides):
             return (generic,)
         if generic.kind == Is.HOLDER and not (generic.symbol and generic.symbol.kind == "type"):
             return (generic,)
-        return super().applied(generic, arguments)
+        return pruned(super().applied(generic, arguments))
 
     def _compose(self, file: File, node: Expression, want: int) -> Values:
         if node[0] != Op.OPERATE:
@@ -154,7 +154,9 @@ class TypeScriptLinker(Overrides):
             declared = self.declared_type(symbol) if symbol.kind == "function" else NOTHING
             if found := either([self.signatures(v) for v in declared if v.kind != Is.FUNCTION]):
                 return found
-            if symbol.kind == "extension":
+            if symbol.kind == "extension" or (
+                symbol.kind == "method" and not self._in_named_type(symbol)
+            ):
                 return (value,)
             overloads = [
                 value._replace(symbol=other)
@@ -173,6 +175,9 @@ class TypeScriptLinker(Overrides):
         elif value.kind == Is.OBJECT:
             inner = self.supertypes(value)
         return tuple([v for v in inner if v.kind in (Is.CALLABLE, Is.FUNCTION) and key == CALL])
+
+    def _in_named_type(self, method: Symbol) -> bool:
+        return self.in_type(method) or method.parent.kind == "type"
 
     def _overload(self, candidates: Values, arguments: Arguments) -> Values:
         """The first that the arguments fit, as the compiler has it."""
@@ -250,7 +255,7 @@ class TypeScriptLinker(Overrides):
             items = tuple([self._each(item, "await") for item in arguments[0][0].arguments])
             return self.builtin("Promise", (Value(Is.TUPLE, None, items),))
         chosen = self._overload(self.signatures(callee), arguments)
-        return (super().result(chosen[0], arguments) if chosen else NOTHING) or ANYTHING
+        return pruned(super().result(chosen[0], arguments) if chosen else NOTHING) or ANYTHING
 
     def _expected(self, callees: Values, arguments: Arguments, position: int) -> Values:
         """What the argument at a position is expected to be."""

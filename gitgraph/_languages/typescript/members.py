@@ -36,6 +36,7 @@ from gitgraph._link.values import (
 RECORD: Final = 100
 #: An object that is all of its arguments at once.
 BOTH: Final = 101
+_MAX_PARTS = 200
 
 
 def both(*parts: Values) -> Values:
@@ -43,6 +44,26 @@ def both(*parts: Values) -> Values:
     if not any(map(known, present)):
         return ANYTHING
     return present[0] if len(present) == 1 else (Value(BOTH, None, present),)
+
+
+def pruned(values: Values, budget: int = _MAX_PARTS) -> Values:
+    """Types with a dozen parameters nest in each other, so their size is bounded as a whole."""
+    count = sum([len(value.arguments) for value in values])
+    if not count:
+        return values
+    share = budget // count
+    return tuple(
+        [
+            Value(
+                value.kind,
+                value.symbol,
+                tuple([pruned(part, share) if share else ANYTHING for part in value.arguments]),
+                value.receiver,
+                value.name,
+            )
+            for value in values
+        ]
+    )
 
 
 def holding(values: Values) -> Values:
@@ -181,10 +202,16 @@ class Members(Names):
         symbol = holder.symbol
         if symbol is None:
             return holder.arguments[0]
-        values = super().held(holder)
-        if symbol.members and any(m.flags & ATTACHED for m in self.project.children(symbol)):
+        values = pruned(super().held(holder))
+        if symbol.members and self._is_added_to(symbol):
             return both((Value(Is.OBJECT, symbol),), values)
         return values
+
+    def _is_added_to(self, holder: Symbol) -> bool:
+        def compute() -> bool:
+            return any(member.flags & ATTACHED for member in self.project.children(holder))
+
+        return self.remember(("added to", holder), compute, False)
 
     def find(self, receiver: Value, name: str, want: int) -> Values:
         """The member, if the receiver is known to have it."""

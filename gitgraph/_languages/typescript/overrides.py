@@ -6,7 +6,6 @@ from gitgraph._languages.typescript.members import RECORD, Members
 from gitgraph._link.project import Symbol
 from gitgraph._link.values import NOTHING, Want
 
-
 _NO_CONTRACTS: list[tuple[Symbol, frozenset[str]]] = []
 
 
