@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 
 from gitgraph._errors import UsageError
-from gitgraph._facts.model import FILE_NAME, Flag
+from gitgraph._facts.model import FILE_NAME, TYPE_KINDS, Flag
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
@@ -85,12 +85,16 @@ def _by_name(context: Context, text: str) -> list[SymbolRow]:
     name = plain.rpartition(".")[2]
     caseless = [s for s in context.named(name.lower()) if s.flags & Flag.CASELESS]
     found = [s for s in caseless if _has_tail(_plain(s.qualified).lower(), plain.lower())]
+    in_module = []
     for symbol in context.named(name):
         module = symbol.path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
         qualified = symbol.qualified if plain != dotted else _plain(symbol.qualified)
-        if _has_tail(f"{module}.{qualified}", dotted) and symbol not in found:
-            found.append(symbol)
-    return found
+        if _has_tail(qualified, dotted):
+            found += [symbol] * (symbol not in found)
+        elif _has_tail(f"{module}.{qualified}", dotted):
+            in_module.append(symbol)
+    # Files are often named after their class, and `Reader.Reader` then means the constructor.
+    return found or in_module
 
 
 def _suggestions(context: Context, text: str) -> list[str]:
@@ -165,6 +169,9 @@ def about(
         return _not_found(context, text, page)
     # A prototype or an overload signature is not a second candidate beside its definition.
     symbols = [symbol for symbol in symbols if not symbol.flags & Flag.SECONDARY] or symbols
+    # Nor is a constructor beside its class, whose answer includes it.
+    types = {symbol.name for symbol in symbols if symbol.kind in TYPE_KINDS}
+    symbols = [s for s in symbols if s.kind != "constructor" or s.name not in types]
     if len(symbols) > 1:
         return answer(context, page, symbols, _definitions(context), "ambiguous")
     return question(context, symbols[0], page)
