@@ -12,6 +12,7 @@ from __future__ import annotations
 import argparse
 import gzip
 import json
+import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -120,6 +121,9 @@ def resolve(clangd: Clangd, path: Path, name: Node, kinds: dict[Place, str]) -> 
         if not hover:
             return []
         kinds[places[0]] = hover["contents"]["value"].partition(" ")[0]
+    # Its index leaves out reserved names, so for those it knows no more than a prototype.
+    if kinds[places[0]] == "function" and re.match(rb"_[A-Z_]", name.text or b""):
+        return []
     if kinds[places[0]] == "constructor":
         for symbol in symbols:
             places += clangd.classes(symbol["containerName"] or "")

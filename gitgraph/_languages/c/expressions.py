@@ -23,7 +23,8 @@ class Expressions(TypeNames):
         self._braces = 0
 
     def on_identifier(self, node: Node) -> int:
-        return UNKNOWN if node.is_missing else self.use_name(node)
+        is_filler = self.prepared.code[node.start_byte : node.end_byte] in (b"", b"_")
+        return UNKNOWN if is_filler else self.use_name(node)
 
     def on_qualified_identifier(self, node: Node) -> int:
         value, last = self.path(node, as_type=False)
@@ -95,7 +96,7 @@ class Expressions(TypeNames):
         node = self.out.expressions[self.type_in(value) or value]
         if node[0] == Op.APPLY:
             return bool(node[1] == self.literal(POINTER))
-        return node[0] == Op.BUILTIN or (node[0] == Op.OPERATE and node[2] == "&")
+        return bool(node[0] == Op.BUILTIN or (node[0] == Op.OPERATE and node[2] == "&"))
 
     def use_operator(self, symbol: str, at: Node, *operands: int) -> None:
         first_decides = symbol in ("=", "[]", "()", "->")
@@ -197,7 +198,7 @@ class Expressions(TypeNames):
             self.use_operator("()", name, callee, *given)
         call = self.make(Op.CALL, callee, *given)
         self.refer(Use.INVOKE, call, name)
-        return call
+        return self.operated(call, "move") if key == "move" else call
 
     def construct(self, written: int, given: list[int], at: Node) -> None:
         node = self.out.expressions[written]
@@ -294,6 +295,8 @@ class Expressions(TypeNames):
             self.field(node, "body")
 
     def bind(self, name: Node, value: int, declared: int) -> None:
+        if self.out.expressions[value][::2] == (Op.OPERATE, "move"):
+            value = self.out.expressions[value][1]
         if name.type != "structured_binding_declarator":
             self.declare(self.word(name), value, declared)
             return

@@ -7,8 +7,16 @@ from tree_sitter import Node
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
 from gitgraph._languages._grammars import parser_for
 from gitgraph._languages.c.declarations import Declarations
-from gitgraph._languages.c.flags import ENCLOSED, HIDDEN_NAMESPACE, INCLUDE, SPECIALIZED, USING
+from gitgraph._languages.c.flags import (
+    ENCLOSED,
+    GENERATED,
+    HIDDEN_NAMESPACE,
+    INCLUDE,
+    SPECIALIZED,
+    USING,
+)
 from gitgraph._languages.c.noise import Repair
+from gitgraph._languages.c.recovery import Recovery
 from gitgraph._languages.c.typenames import TEMPLATES, declarator
 
 _CPP = re.compile(
@@ -20,7 +28,7 @@ _SPECIFIERS = ("struct_specifier", "union_specifier", "class_specifier", "enum_s
 
 
 class CExtractor(Declarations):
-    """Reads C and C++. A dialect of either overrides `parse_code` and adds its own nodes."""
+    """Reads C and C++. A dialect of either names its grammar and adds its own nodes."""
 
     def parse(self) -> Node:
         repair = Repair(self.prepared)
@@ -28,12 +36,24 @@ class CExtractor(Declarations):
         self.generated = repair.generated
         if repair.hides_namespace:
             self.out.facts.entries.append((HIDDEN_NAMESPACE,))
-        return self.parse_code(bytes(self.prepared.code))
+        self._recovery = Recovery(repair)
+        code = bytes(self.prepared.code)
+        root = self.parse_header(code) if self.language.name == "c-header" else self._parsed(code)
+        return self._recovery.mend(root, self._parsed) if root.has_error else root
 
-    def parse_code(self, code: bytes) -> Node:
-        """Also settles the language of a header."""
-        if self.language.name != "c-header":
-            return parser_for(self.language.grammar or self.language.name).parse(code).root_node
+    def grammar(self) -> str:
+        if self.language.name == "c-header":
+            return self.out.facts.language
+        return self.language.grammar or self.language.name
+
+    def _parsed(self, code: bytes) -> Node:
+        return parser_for(self.grammar()).parse(code).root_node
+
+    def on_compound_statement(self, node: Node) -> int:
+        return super().on_compound_statement(self._recovery.body(node, parser_for(self.grammar())))
+
+    def parse_header(self, code: bytes) -> Node:
+        """Also settles the language."""
         self.is_cpp = bool(_CPP.search(code)) or any(
             path.startswith("<") and "." not in path for path, _ in self.prepared.includes
         )
@@ -54,18 +74,30 @@ class CExtractor(Declarations):
 
     def finish(self) -> None:
         definitions = self.out.definitions
+        self.prepared.skipped += self._recovery.unread()
         self.read_leftovers([i for i, d in enumerate(definitions) if i and d.kind != "extension"])
         for macro in self.prepared.macros:
             self.define_macro(macro)
-        # A definition need not repeat the `static` of its prototype.
-        static = {
+        self._settle_prototypes()
+
+    def _settle_prototypes(self) -> None:
+        """`Handler name;` may declare a function, and a definition need not repeat `static`."""
+        definitions = self.out.definitions
+        functions = {
             (d.parent, d.name)
             for d in definitions
-            if d.flags & Flag.PRIVATE and d.kind == "function"
+            if d.kind == "function" and not d.flags & GENERATED
         }
-        for definition in definitions if not self.is_cpp else ():
-            if definition.kind == "function" and (definition.parent, definition.name) in static:
-                definition.flags |= Flag.PRIVATE
+        static = set()
+        for d in definitions:
+            if d.kind == "variable" and (d.parent, d.name) in functions:
+                d.kind, d.value = "function", UNKNOWN
+                d.flags = d.flags & ~Flag.DECLARED | Flag.SECONDARY
+            if d.kind == "function" and d.flags & Flag.PRIVATE and not self.is_cpp:
+                static.add((d.parent, d.name))
+        for d in definitions:
+            if d.kind == "function" and (d.parent, d.name) in static:
+                d.flags |= Flag.PRIVATE
 
     def on_struct_specifier(self, node: Node, alias: Node | None = None) -> int:
         name, body = node.child_by_field_name("name") or alias, node.child_by_field_name("body")

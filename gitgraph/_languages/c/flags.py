@@ -16,6 +16,9 @@ ENCLOSED: Final = Flag.CUSTOM << 4
 GENERATED: Final = Flag.CUSTOM << 5
 SPECIALIZED: Final = Flag.CUSTOM << 6
 
+#: A flag of a parameter, beside those of `Takes`: it is an rvalue reference.
+RVALUE: Final = 16
+
 #: The names of `using namespace` directives.
 USING: Final = "*"
 #: Keys of entries: an include path, with "<" before a bracketed one; a macro opens a namespace.

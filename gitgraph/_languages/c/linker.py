@@ -141,7 +141,7 @@ class CLinker(Overloads):
 
     def _bodies(self, pure: Symbol) -> list[Symbol]:
         """A pure virtual method may have a definition as well."""
-        found = self.remember(("bodies", pure), lambda: self._definitions(pure), [])
+        found: list[Symbol] = self.remember(("bodies", pure), lambda: self._definitions(pure), [])
         return [symbol for symbol in found if symbol is not pure]
 
     @staticmethod
@@ -155,7 +155,7 @@ class CLinker(Overloads):
         symbols = [value.symbol for value in values if value.symbol]
         if not any(symbol.flags & CONDITIONAL for symbol in symbols):
             return values
-        if from_unusual:
+        if from_unusual and all(symbol.kind != "macro" for symbol in symbols):
             symbols = best(symbols, lambda s: s.file is file and bool(s.flags & UNUSUAL))
         symbols = best(symbols, lambda s: _is_usual(s, file))
         if all(symbol.kind == "macro" for symbol in symbols):
@@ -194,9 +194,7 @@ class CLinker(Overloads):
                 arguments = [self.evaluate(file, argument) for argument in call[2:]]
                 made = [v._replace(receiver=None) for v in self.constructor_calls(value, arguments)]
                 found += made or [value]
-            elif symbol and symbol.kind == "constructor":
-                found.append(value)
-            elif not declares or (value.kind == Is.UNKNOWN and not form):
+            elif not declares or (symbol.kind == "constructor" if symbol else not form):
                 found.append(value)
         if form in (ELSEWHERE, "converted"):
             return self._implied(found, file, form, call[2])
@@ -251,7 +249,7 @@ class CLinker(Overloads):
             if score is not None and score >= 0:
                 scores[function] = score + 8 * (function.receiver is not None)
         chosen = tuple(self._by_constness(best(list(scores), scores.__getitem__)))
-        if ANYTHING == operands[0]:
+        if operands[0] == ANYTHING:
             return _guessed(chosen) + ANYTHING
         return chosen
 

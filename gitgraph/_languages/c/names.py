@@ -102,7 +102,7 @@ class Names(Includes):
         return [macro for macro in found if want == Want.CALLEE or not macro.flags & ENCLOSED]
 
     def _in_types(self, scope: Symbol, name: str, want: int) -> tuple[Values, list[Path]]:
-        """A member of the types around a scope; otherwise the namespaces around it, inmost first."""
+        """A member of the types around a scope; else the namespaces around it, inmost first."""
         path, is_const = namespace_path(scope), scope.flags & CONST
         while scope.index and scope.kind != "namespace":
             if scope.kind == "extension":

@@ -14,6 +14,7 @@ _TOKEN = re.compile(
 _BRACKET = re.compile(rb"[(){}\[\]]")
 _ANGLE = re.compile(rb"->|<<|[<>;{}(]")
 _MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]{2,}|__\w+|_[A-Z][a-z]\w*_")
+_RESERVED_FUNCTION = re.compile(rb"__(?!attr|declspec|align|section|asm)[a-z]\w*")
 _DECORATION = re.compile(rb"API|EXPORT|EXTERN|CALL|INLINE|DECL|STATIC|CONST|ATTR|NODISCARD|^__")
 _TYPE_ARGUMENT = re.compile(rb"[(,]\s*((?:struct|union|enum)\s)\s*\w+\s*,")
 _LOOP_MACRO = re.compile(rb"(?:[;{}]|\belse\b)\s*+([A-Z][A-Z0-9_]{2,}+|\w*?for_?each\w*+)\s*+\(")
@@ -22,6 +23,10 @@ _UNPARSED = re.compile(
     rb'""\s++([A-Z][A-Za-z0-9_]*+)(?=\s*+[",;)])|\b((?:u8|[uUL])?R)""|\((\w++::)\*'
     rb"|\bnew [\w:]++ ?(\*)\[|\(\s*+([A-Z_]*(?:API|CALL|CALLBACK|DECL))\s*+\*"
 )
+#: `PREFIX(name)(...)`, where a macro makes the real name.
+_MANGLED = re.compile(rb"\b[A-Z][A-Z_]++\(([a-zA-Z_]\w*+)\)\((?![*&])")
+_EMPTY_DEFAULT = re.compile(rb"= ?(\{\})(?=[,)])")
+_TEMPLATE_MACRO = re.compile(rb",\s*+[A-Z][A-Z0-9_]{2,}+\(")
 _WRAPPED = re.compile(rb"\s*+\w++[\w\s*]*?[\s*]\w++\s*+\([^{}]*\)\s*+")
 _TAGS = frozenset([b"class", b"struct", b"union", b"enum"])
 _PRIMITIVES = frozenset(b"void char short int long float double signed unsigned bool auto".split())
@@ -34,6 +39,7 @@ _NO_DECLARATIONS = frozenset([b"using", b"static_assert", b"_Static_assert", b"c
 _TYPE_OPERATORS = frozenset([b"decltype", b"typeof", b"__typeof__", b"__typeof"])
 _ACCESS = frozenset(b"public private protected signals slots Q_SIGNALS Q_SLOTS".split())
 _MAX_WORDS = 400
+_MAX_ANGLES = 16
 
 
 class Word(NamedTuple):
@@ -64,10 +70,21 @@ class Repair:
             text.blank(*match.span(match.lastindex or 0))
             if match.lastindex in (1, 3, 5):
                 text.skipped.append(match.span(match.lastindex))
+        for match in _MANGLED.finditer(bytes(text.code)):
+            if match[1] not in _PRIMITIVES:
+                text.blank(match.start(), match.start(1))
+                text.blank(match.end(1), match.end(1) + 1)
+        for match in _EMPTY_DEFAULT.finditer(bytes(text.code)):
+            text.code[match.start(1) : match.end(1)] = b"_ "
         self.code = bytes(text.code)
         #: For each `MACRO(...) {`, by the place of the name that stands in for it: the macro.
         self.generated: dict[int, Word] = {}
         self.hides_namespace = False
+        #: Spans of the braces of functions and initializers, of those of classes and namespaces,
+        #: and of the declarations that have none.
+        self.bodies: list[tuple[int, int]] = []
+        self.scopes: list[tuple[int, int]] = []
+        self.statements: list[tuple[int, int]] = []
         self._closing: dict[int, int] = {}
         opened: list[int] = []
         braces = 0
@@ -95,10 +112,14 @@ class Repair:
                 del classes[len(classes) - len(ending) :]
                 continue
             opened = self._declaration(words, ending, classes[-1] if classes else b"")
-            if ending == b"{" and opened is not None:
+            end = self._closing.get(at - 1, at)
+            if ending == b";":
+                self.statements += [(words[0].start, at)] if len(words) > 2 else []
+            elif opened is not None:
                 classes.append(opened)
-            elif ending == b"{":
-                end = self._closing.get(at - 1, at)
+                self.scopes += [(at - 1, end)] if end > at else []
+            elif end > at:
+                self.bodies.append((at - 1, end))
                 self._body(at - 1, end)
                 at = end
 
@@ -157,6 +178,17 @@ class Repair:
                 else:
                     words.append(Word(text, start, at))
             elif text == b"<" and last and named and (closed := self._angles(at)):
+                if last.text == b"template":
+                    for macro in _TEMPLATE_MACRO.finditer(self.code, at, closed):
+                        self._drop(
+                            [
+                                Word(
+                                    b"",
+                                    macro.start(),
+                                    self._closing.get(macro.end() - 1, macro.end()),
+                                )
+                            ]
+                        )
                 at = closed
                 words[-1] = last._replace(end=at, qualifier=last.qualifier or b"<")
             elif joins and last:
@@ -175,7 +207,11 @@ class Repair:
 
     def _angles(self, at: int) -> int:
         depth, limit = 1, at + 2000
-        while depth and (match := _ANGLE.search(self.code, at, limit)) and match[0] not in b";{}":
+        while (
+            0 < depth < _MAX_ANGLES
+            and (match := _ANGLE.search(self.code, at, limit))
+            and match[0] not in b";{}"
+        ):
             at = self._closing.get(match.start(), match.end())
             depth += (match[0] == b"<") - (match[0] == b">")
         return 0 if depth else at
@@ -208,6 +244,9 @@ class Repair:
         if tag is not None and (stop is None or words[stop].text == b":"):
             names = [w for w in head[tag:] if w.text not in _TAGS and w.text != b"final"]
             declares = ending == b"{" or (head[tag].text == b"class" and tag == 0)
+            declares &= (
+                len(names) < 2 or not names[-1].opening or names[-1].text.startswith(b"__attr")
+            )
             if declares and all(w.is_name and (w.is_macro or not w.opening) for w in names):
                 plain = [w for w in names if not w.opening and not w.text.startswith(b"__attr")]
                 name = ([w for w in plain if not w.is_macro] or plain)[-1:]
@@ -231,11 +270,16 @@ class Repair:
                 words.append(word)
         if not words:
             return
+        # With one plain word, which is the type, a reserved name must be the function's.
+        typed = sum([not word.is_macro for word in words]) == 1
         functions = [
             w
             for w in words
             if w.opening
-            and not w.is_macro
+            and (
+                not w.is_macro
+                or (_RESERVED_FUNCTION.fullmatch(w.text) and typed and w is not words[0])
+            )
             and w.text not in _TYPE_OPERATORS
             and not self.code[w.opening + 1 : w.opening + 2].isdigit()
         ]
@@ -262,7 +306,7 @@ class Repair:
             self._drop([word for word in before if word.is_macro])
         elif (
             name.opening
-            and (name.is_macro or (ending == b";" and not after and not name.qualifier))
+            and (name.is_macro or (ending == b";" and len(words) == 1 and not name.qualifier))
             and all(word.opening and word.text not in _TYPE_OPERATORS for word in before)
         ):
             self._drop(before)

@@ -1,9 +1,9 @@
 """Pointers, constness and the choice among overloads."""
 
 from gitgraph._facts.model import FUNCTION_KINDS, Flag, Op, Takes
-from gitgraph._languages.c.flags import CONST, POINTER, READ_ONLY, SPECIALIZED
+from gitgraph._languages.c.flags import CONST, POINTER, READ_ONLY, RVALUE, SPECIALIZED
 from gitgraph._languages.c.includes import best
-from gitgraph._languages.c.names import Names
+from gitgraph._languages.c.names import MAYBE, Names
 from gitgraph._link.calls import CONVERTS, EXACT, MISFIT, UNSURE, Arguments
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import (
@@ -19,6 +19,8 @@ from gitgraph._link.values import (
 _NUMBERS = frozenset({"int", "bool", "char", "short", "long", "float", "double", "unsigned"})
 _PRELUDE_METHODS = {"->": "deref", "*": "deref", "[]": "at"}
 _MAX_ARROWS = 4
+#: The `name` of an object that `std::move` gave.
+_MOVED = "moved"
 
 
 def _is_number(value: Value) -> bool:
@@ -116,6 +118,8 @@ class Overloads(Names):
     def operate(self, value: Value, operation: str) -> Values:
         if operation == "&":
             return self.builtin(POINTER, (value,))
+        if operation == "move":
+            return (value._replace(name=_MOVED) if value.kind == Is.OBJECT else value,)
         if operation == "const":
             return as_const((value,))
         if operation == "iterate":
@@ -258,14 +262,40 @@ class Overloads(Names):
         chosen = self._by_constness(fitting) or functions
         if all(known != ANYTHING for known in given):
             chosen = best(chosen, lambda f: not (f.symbol and f.symbol.definition.generics))
-        return (*[value for value in callees if value not in scores], *chosen)
+        bound = best(chosen, lambda f: self._binding(f, given))
+        # Whether an argument is a temporary is not tracked, so its own overload stays a guess.
+        movers = [f._replace(name=MAYBE) for f in chosen if f not in bound and _takes_rvalue(f)]
+        return (*[value for value in callees if value not in scores], *bound, *movers)
+
+    def _binding(self, function: Value, arguments: Arguments) -> int:
+        """How well `const`, `&` and `&&` agree with the arguments."""
+        assert function.symbol is not None
+        written = zip(
+            function.symbol.definition.parameters,
+            self.parameter_types(function.symbol),
+            strict=True,
+        )
+        total = 0
+        for ((_, _, takes), taken), given in zip(written, arguments, strict=False):
+            if taken and given and taken[0].kind == given[0].kind == Is.OBJECT:
+                if takes & RVALUE:
+                    total += 2 if given[0].name == _MOVED else -1
+                else:
+                    total += (taken[0].name == READ_ONLY) == (given[0].name == READ_ONLY)
+        return total
 
     def shape(self, function: Symbol) -> tuple[object, ...]:
         """What is equal in the prototype and the definition of a function."""
         if function.kind not in FUNCTION_KINDS or function.kind == "macro":
             return ()
-        variadic = any(p[2] & Takes.VARIADIC for p in function.definition.parameters)
-        return function.flags & CONST, variadic, *_plain(self.parameter_types(function))
+        takes = tuple([p[2] & ~Takes.OPTIONAL for p in function.definition.parameters])
+        return function.flags & CONST, takes, *_plain(self.parameter_types(function))
+
+
+def _takes_rvalue(function: Value) -> bool:
+    return bool(
+        function.symbol and any(p[2] & RVALUE for p in function.symbol.definition.parameters)
+    )
 
 
 def _overloads(function: Value) -> bool:
@@ -273,14 +303,13 @@ def _overloads(function: Value) -> bool:
     return bool(symbol and symbol.kind != "macro" and symbol.file.facts.language != "c")
 
 
-def _plain(groups: tuple[Values, ...], depth: int = 0) -> tuple[object, ...]:
-    """Types as they can be compared: all type parameters alike, and constness only inside."""
+def _plain(groups: tuple[Values, ...]) -> tuple[object, ...]:
+    """Types as they can be compared: all type parameters are alike."""
 
     def one(value: Value) -> object:
         symbol = value.symbol
         if symbol and symbol.kind == "type_parameter":
             return "type parameter"
-        name = value.name.rpartition(".")[2] if depth or not symbol else ""
-        return symbol, name, _plain(value.arguments, depth + 1)
+        return symbol, value.name.rpartition(".")[2], _plain(value.arguments)
 
     return tuple([frozenset(map(one, values)) for values in groups])

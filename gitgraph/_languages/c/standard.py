@@ -57,13 +57,11 @@ addressof<T>(T) -> ptr<T>
 to_string(_) -> string
 """
 
-HEADERS = frozenset(
-    f"<{name}.h"
-    for name in """assert complex ctype dirent dlfcn endian err errno fcntl fenv float getopt glob
+_HEADERS = """assert complex ctype dirent dlfcn endian err errno fcntl fenv float getopt glob
     inttypes limits locale malloc math memory netdb poll pthread regex sched semaphore setjmp signal
     stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios
-    threads time unistd wchar wctype windows""".split()
-)
+    threads time unistd wchar wctype windows"""
+HEADERS = frozenset(f"<{name}.h" for name in _HEADERS.split())
 
 #: Functions and types of the C library and POSIX that projects like to have stand-ins for.
 LIBRARY = re.compile(

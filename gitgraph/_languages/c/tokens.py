@@ -12,6 +12,7 @@ from gitgraph._languages.c.preprocessor import Macro, Preprocessed
 _NAME = re.compile(rb"(?<![\w$\x80-\xff])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+(?=([\s\\]*+\()?)")
 _CALLED = re.compile(rb"(?<![\w$\x80-\xff])[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+(?=(\s*+\())")
 _SEPARATOR = re.compile(rb"[(){},]")
+_MAX_PARENTHESES = 12
 _LAST_WORD = re.compile(rb"\b\w+\Z")
 _BEFORE_VALUES = frozenset(b"return else do case throw new delete co_return co_await".split())
 KEYWORDS = _BEFORE_VALUES | frozenset(
@@ -119,6 +120,6 @@ def _argument_count(code: bytes, start: int) -> int:
     for match in _SEPARATOR.finditer(code, start, start + 1000):
         depth += (match[0] in b"({") - (match[0] in b")}")
         commas += depth == 1 and match[0] == b","
-        if not depth:
+        if not 0 < depth < _MAX_PARENTHESES:
             return commas + bool(code[start : match.start()].strip())
     return commas + 1

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Op, Parameter, Takes, Use
 from gitgraph._languages import Language
-from gitgraph._languages.c.flags import POINTER, READ_ONLY
+from gitgraph._languages.c.flags import POINTER, READ_ONLY, RVALUE
 from gitgraph._languages.c.tokens import Tokens
 
 TEMPLATES = ("template_type", "template_function", "template_method")
@@ -77,7 +77,8 @@ class TypeNames(Tokens):
         self.handled.update([child.start_byte for child in node.named_children])
         text = self.prepared.plain[node.start_byte : node.end_byte].decode(errors="replace")
         if node.type == "operator_cast":
-            return "operator " + re.findall(r"\w+", text.partition("(")[0].partition("<")[0])[-1]
+            words = re.findall(r"\w+", text.partition("(")[0].partition("<")[0])
+            return " ".join(["operator", *words[-1:]])
         return re.sub(r" (?=\W)|(?<=\W) ", "", " ".join(text.split()))
 
     def steps(self, node: Node) -> tuple[bool, list[Node]]:
@@ -209,10 +210,17 @@ class TypeNames(Tokens):
                 found.append((self.text(node), UNKNOWN, 0))
             elif node.type.endswith("parameter_declaration"):
                 name, layers, _ = declarator(node.child_by_field_name("declarator"))
-                written = self.base_type(node)
+                # The constness of a copy is no part of a function's type.
+                written = (
+                    self.base_type(node) if layers else self.type(node.child_by_field_name("type"))
+                )
                 if layers or self.out.expressions[written] != (Op.BUILTIN, "void"):
                     self.field(node, "default_value")
                     takes = {"o": Takes.OPTIONAL, "v": Takes.VARIADIC}.get(node.type[0], 0)
+                    if any(
+                        layer.child_count and layer.children[0].type == "&&" for layer in layers
+                    ):
+                        takes |= RVALUE
                     value = self.instance(self.layered(written, layers) if written else UNKNOWN)
                     found.append((self.word(name) if name else "", value, takes))
         for text, value, _ in found:
