@@ -251,6 +251,11 @@ class TypeScriptLinker(Overrides):
         builtin = symbol.name if symbol and not symbol.file.number else ""
         if builtin in ("assign", "create"):
             return both(*arguments, ANYTHING)
+        if builtin == "useState" and arguments:  # a function gives the first state
+            made = [
+                self.result(v, ()) if self._shape(v) == "function" else (v,) for v in arguments[0]
+            ]
+            arguments = [either(made)]
         if builtin == "all" and arguments and [v.kind for v in arguments[0]] == [Is.TUPLE]:
             items = tuple([self._each(item, "await") for item in arguments[0][0].arguments])
             return self.builtin("Promise", (Value(Is.TUPLE, None, items),))

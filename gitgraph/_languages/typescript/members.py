@@ -11,7 +11,7 @@ from gitgraph._languages.typescript.marks import (
     WHOLE,
 )
 from gitgraph._languages.typescript.names import Names
-from gitgraph._languages.typescript.prelude import COMMON_MEMBERS
+from gitgraph._languages.typescript.prelude import COMMON_MEMBERS, NUMBER_MEMBERS, PACKAGE_NAMES
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import (
     ANYTHING,
@@ -274,6 +274,8 @@ class Members(Names):
     def outside_member(self, owner: Value, name: str, want: int) -> Values:
         if owner.name == "globalThis":
             return self.global_value(name, want, sure=True)
+        if name in PACKAGE_NAMES.get(owner.name.partition(".")[0], ()):
+            return self.builtin_name(name, want)
         # A property of an outside object can hold anything, as in `ref.current.focus()`.
         if not owner.name or self.project.tagged(PATCH_TAG + name):
             return ANYTHING
@@ -309,7 +311,9 @@ class Members(Names):
 
     def _is_outside(self, receiver: Value, name: str) -> bool:
         symbol = receiver.symbol
-        if receiver.kind == Is.TUPLE or receiver.name in ("number", "boolean"):
+        if receiver.name in ("number", "boolean"):
+            return name in NUMBER_MEMBERS  # else it was a placeholder, as `false` often is
+        if receiver.kind == Is.TUPLE:
             return True
         if symbol:
             if receiver.name == SUPER:

@@ -12,7 +12,13 @@ from gitgraph._languages.typescript.marks import (
     WHOLE,
 )
 from gitgraph._languages.typescript.modules import UNSURE, Modules
-from gitgraph._languages.typescript.prelude import BUILTINS, GLOBAL_OBJECTS, PRELUDE, VAGUE
+from gitgraph._languages.typescript.prelude import (
+    BUILTINS,
+    GLOBAL_OBJECTS,
+    PACKAGE_NAMES,
+    PRELUDE,
+    VAGUE,
+)
 from gitgraph._link.linker import STAR, Linker
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
@@ -92,7 +98,8 @@ class Names(Linker):
         """A script in JavaScript may never be loaded beside a module, so there it is a guess."""
         files = [] if name in BUILTINS else self.project.tagged(GLOBAL_TAG + name)
         if not files:
-            return self.builtin_name(name, want)
+            is_packaged = any(name in names for names in PACKAGE_NAMES.values())
+            return outside(name) if is_packaged else self.builtin_name(name, want)
         if len(files) > 1 or not (sure or files[0].facts.language != "javascript"):
             return ANYTHING
         declared = self.project.declared(files[0].root, name)

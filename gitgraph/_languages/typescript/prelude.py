@@ -64,7 +64,37 @@ type string
   split/match(_...) -> Array<string>
   slice/substring/trim/replace/replaceAll/toLowerCase/toUpperCase(_...) -> string
 structuredClone<T>(T, _?) -> T
+
+type RefObject/MutableRefObject<T>
+  current: T
+type Context<T>
+useRef<T>(T?) -> RefObject<T>
+createRef<T>() -> RefObject<T>
+useState<T>(T?) -> (T, _)
+useMemo<T>(fn() -> T, _?) -> T
+useCallback<T>(T, _?) -> T
+createContext<T>(T?) -> Context<T>
+useContext<T>(Context<T>) -> T
+type Ref/ShallowRef/ComputedRef<T>
+  value: T
+ref/shallowRef<T>(T?) -> Ref<T>
+computed<T>(fn() -> T) -> Ref<T>
+reactive/shallowReactive/markRaw/toRaw<T>(T) -> T
+inject<T>(type<T>, _...) -> T
 """
+
+_REACT = "RefObject MutableRefObject Context useRef createRef useState useMemo useCallback"
+_VUE = "Ref ShallowRef ComputedRef ref shallowRef computed reactive shallowReactive markRaw toRaw"
+#: The names of the prelude that belong to outside packages, through which objects often pass.
+PACKAGE_NAMES = {
+    "react": {*_REACT.split(), "createContext", "useContext"},
+    "vue": set(_VUE.split()),
+    "@angular/core": {"inject"},
+}
+#: All that a number or a boolean has.
+NUMBER_MEMBERS = frozenset(
+    {"toString", "valueOf", "toFixed", "toPrecision", "toExponential", "toLocaleString"}
+)
 
 #: Generic types whose objects have the members of their first argument, or some of them.
 TRANSPARENT = frozenset(

@@ -4,7 +4,6 @@ from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
 from gitgraph._languages import Language
-from gitgraph._languages._grammars import parser_for
 from gitgraph._languages._scope import Scope
 from gitgraph._languages._walker import Extracted
 from gitgraph._languages.typescript.assignments import Assignments
@@ -19,7 +18,7 @@ from gitgraph._languages.typescript.marks import (
     WHOLE,
 )
 from gitgraph._languages.typescript.scopes import FUNCTION, FUNCTION_VALUES, RESULT, TYPE
-from gitgraph._languages.typescript.syntax import is_minified, parse_typescript
+from gitgraph._languages.typescript.syntax import is_minified, parse_javascript, parse_typescript
 
 _KINDS = {
     "function_declaration": "function",
@@ -49,9 +48,8 @@ class Statements(Assignments):
 
     def parse(self) -> Node:
         if not self.typed:
-            return super().parse()
-        parser = parser_for(self.language.grammar or self.language.name)
-        self.source, root = parse_typescript(parser, self.source)
+            return parse_javascript(self.source)
+        self.source, root = parse_typescript(self.language.name, self.source)
         return root
 
     def walk(self, root: Node) -> None:

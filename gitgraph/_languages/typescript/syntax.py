@@ -2,7 +2,9 @@
 
 import re
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
+
+from gitgraph._languages._grammars import parser_for
 
 _LONG_LINE = 500
 _WRITTEN_BY_HAND = re.compile(
@@ -38,8 +40,17 @@ def is_minified(source: bytes) -> bool:
     )
 
 
-def parse_typescript(parser: Parser, source: bytes) -> tuple[bytes, Node]:
+def parse_javascript(source: bytes) -> Node:
+    """Flow's annotations are close enough to TypeScript's."""
+    root = parser_for("javascript").parse(source).root_node
+    if root.has_error and b"@flow" in source:
+        return min(root, parser_for("tsx").parse(source).root_node, key=_damage)
+    return root
+
+
+def parse_typescript(grammar: str, source: bytes) -> tuple[bytes, Node]:
     """The tree, and the source that it is for. A rewritten source has the same lines."""
+    parser = parser_for(grammar)
     root = parser.parse(source).root_node
     if (called := _tags_as_calls(source, root)) != source:
         source, root = called, parser.parse(called).root_node
