@@ -35,7 +35,9 @@ class Reach:
             routes += [(constructor.number, routes[0][1], False, None, []) for constructor in own]
         elif symbol.flags & Flag.CONSTRUCTOR or symbol.kind == "constructor":
             routes += self._constructions()
-        elif symbol.kind in FUNCTION_KINDS and linker.owner_of(symbol):
+        elif (symbol.kind in FUNCTION_KINDS or symbol.kind == "property") and linker.owner_of(
+            symbol
+        ):
             routes += self._dispatches()
         return routes
 

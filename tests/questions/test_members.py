@@ -9,3 +9,13 @@ def test_a_class_name_means_the_class_and_its_double_the_constructor(repo):
         answer = repo.graph.callers(typed)
         assert answer.symbol == f"Reader.java::{meant}"
         assert [site.id for site in answer] == ["App.java::App.run"]
+
+
+def test_a_property_is_reached_through_its_interface(repo):
+    source = """
+        interface I { int P { get; } }
+        class A : I { public int P => 1; }
+        class User { int Read(I i) { return i.P; } }
+    """
+    (site,) = repo.write({"a.cs": source}).graph.callers("A.P")
+    assert (site.id, site.via) == ("a.cs::User.Read", "a.cs::I.P")
