@@ -1,14 +1,16 @@
 """The tree of modules, and the crates that a file can name."""
 
 import posixpath
+from collections.abc import Collection
 
-from gitgraph._languages.rust.conditions import holds
+from gitgraph._languages.rust.conditions import FEATURE, holds
 from gitgraph._languages.rust.marks import MOD_TAG, Mark, Path, module_name
 from gitgraph._link.linker import Linker
 from gitgraph._link.project import File, Symbol, enclosing_folders, join
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, outside
 
 STANDARD_CRATES = frozenset({"std", "core", "alloc"})
+OTHER_PLATFORM = 2
 _MANIFEST = "Cargo.toml"
 _FOLDER_OWNERS = ("mod.rs", "lib.rs", "main.rs")
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
@@ -73,6 +75,10 @@ class Crates(Linker):
         name = module_name(file.path)
         return self.remember(("declaration", file), compute, None)
 
+    def is_compiled(self, file: File) -> bool:
+        """Whether a `mod` or a manifest is seen to load the file."""
+        return self.declaration(file) is not None or self._is_target(file)
+
     def _likely_parents(self, file: File) -> list[File]:
         folder = file.path.removesuffix("/mod.rs").rpartition("/")[0]
         paths = [folder + ".rs", *[join(folder, name) for name in _FOLDER_OWNERS]]
@@ -109,33 +115,52 @@ class Crates(Linker):
 
         return self.remember(("lineage", module), compute, (module,))
 
-    def dormancy(self, symbol: Symbol) -> int:
-        """0 for what a default build has, 1 if it takes other features, 2 if another platform."""
-        if not symbol.file.number:
-            return 0
+    def _conditional(self, symbol: Symbol) -> list[Symbol]:
+        """The symbol and what is around it, as far as they have a `cfg`."""
         around = [symbol]
         while around[-1].index:
             around.append(around[-1].parent)
         for module in self.lineage(symbol.file.root):
             declared = None if module.index else self.declaration(module.file)
             around += [module, declared] if declared else [module]
-        if any(outer.flags & Mark.DORMANT for outer in around):
-            return 2
-        return any(outer.flags & Mark.OPTIONAL and not self._is_default(outer) for outer in around)
+        return [outer for outer in around if outer.flags & (Mark.DORMANT | Mark.OPTIONAL)]
 
-    def _is_default(self, symbol: Symbol) -> bool:
-        def compute() -> bool:
+    def _conditions(self, symbol: Symbol) -> list[tuple[str, ...]]:
+        def compute() -> dict[str, list[tuple[str, ...]]]:
             self.project.touched |= symbol.file.bit
-            package = self._package(symbol.file.folder)
-            features = (
-                [name for row in package.entries("features") for name in row] if package else []
-            )
-            rows = [
-                row[1:] for row in symbol.file.entries("cfg") if row[:1] == (str(symbol.index),)
-            ]
-            return all(holds(row, features) for row in rows)
+            rows: dict[str, list[tuple[str, ...]]] = {}
+            for row in symbol.file.entries("cfg"):
+                rows.setdefault(row[0], []).append(row[1:])
+            return rows
 
-        return self.remember(("default", symbol), compute, True)
+        rows = self.remember(("cfg", symbol.file), compute, {})
+        return rows.get(str(symbol.index), [])
+
+    def _default_features(self, file: File) -> set[str]:
+        package = self._package(file.folder)
+        return {name for row in package.entries("features") for name in row} if package else set()
+
+    def needed_features(self, symbol: Symbol) -> set[str]:
+        """The features to turn on or off, for a build to have the symbol."""
+        defaults = self._default_features(symbol.file)
+        return {
+            step[1:]
+            for outer in self._conditional(symbol)
+            for steps in self._conditions(outer)
+            if not holds(steps, defaults)
+            for step in steps
+            if step.startswith(FEATURE) and (")not" in steps or step[1:] not in defaults)
+        }
+
+    def dormancy(self, symbol: Symbol, switched: Collection[str] = ()) -> int:
+        """0 for what a default build has, 1 if it takes other features, 2 if another platform."""
+        around = self._conditional(symbol) if symbol.file.number else []
+        if not around:
+            return 0
+        if any(outer.flags & Mark.DORMANT for outer in around):
+            return OTHER_PLATFORM
+        features = self._default_features(symbol.file).symmetric_difference(switched)
+        return not all(holds(steps, features) for s in around for steps in self._conditions(s))
 
     def crate(self, file: File, name: str) -> Values:
         """The root of the crate that the file knows by this name, if there is one."""

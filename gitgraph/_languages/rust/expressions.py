@@ -245,7 +245,7 @@ class ExpressionWalker(PatternWalker):
         method = _ARITHMETIC.get(operator.type if operator else "")
         if method is None:
             return self.make(Op.BUILTIN, "bool")
-        return self.operate(method, left) if left else self.operate("number", right)
+        return self.operate("arithmetic", self.operate(method, left), right) if left else UNKNOWN
 
     def on_index_expression(self, node: Node) -> int:
         parts = self.parts(node)
@@ -256,7 +256,8 @@ class ExpressionWalker(PatternWalker):
 
     def on_range_expression(self, node: Node) -> int:
         ends = [self.visit(part) for part in self.parts(node)]
-        return self.operate("span", UNKNOWN, self.either_branch(ends))
+        operator = "..=" if any(child.type == "..=" for child in node.children) else ".."
+        return self.operate(operator, UNKNOWN, self.either_branch(ends))
 
     def on_type_cast_expression(self, node: Node) -> int:
         self.field(node, "value")

@@ -1,8 +1,9 @@
 """The types of calls and of the language's operations."""
 
 from gitgraph._facts.model import Expression, Op
+from gitgraph._languages.rust.impls import is_ours, is_parameter, type_name
 from gitgraph._languages.rust.marks import Mark
-from gitgraph._languages.rust.methods import Methods, is_ours, is_parameter, type_name
+from gitgraph._languages.rust.methods import Methods
 from gitgraph._languages.rust.prelude import STANDARD_TRAITS
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import File, Symbol
@@ -22,8 +23,8 @@ from gitgraph._link.values import (
 )
 
 _PATH_OPERATORS = (Op.TYPE_NAME, Op.TYPE_MEMBER, Op.TYPE_OF, Op.MODULE)
-_WRAPPING = {"array": "slice", "vec": "Vec", "span": "Iterator"}
-_COMBINING = frozenset({"as", "fill", "holding", "branches", "shape", *_WRAPPING})
+_WRAPPING = {"array": "array", "vec": "Vec", "..": "Range", "..=": "RangeInclusive"}
+_COMBINING = frozenset({"arithmetic", "as", "fill", "holding", "branches", "shape", *_WRAPPING})
 _CONSTRUCTORS = frozenset({"new", "default", "from", "with_capacity", "from_iter"})
 _ADAPTERS = frozenset(
     {"Chain", "Cloned", "Copied", "Filter", "Fuse", "Peekable", "Rev", "Skip", "Take"}
@@ -116,6 +117,10 @@ class Inference(Methods):
             return self.builtin(_WRAPPING[operation], last)
         if operation == "branches":
             return min(operands, key=_holes)
+        if operation == "arithmetic":
+            # `2.0 * vector` is no number.
+            may_be_ours = not known(last) or any(map(is_ours, last))
+            return ANYTHING if may_be_ours and not any(map(is_ours, first)) else first
         if operation == "as":
             trait = next(iter(known(last)), None)
             return tuple([v._replace(receiver=trait) for v in known(first)]) or last
@@ -193,9 +198,11 @@ class Inference(Methods):
             if argument and argument[0].kind == Is.KEYWORD and argument[0].name == symbol.name:
                 return argument[0].arguments[0]
         if depth and not is_parameter(owners[0]):
-            for holder in self.member(types(owners)[0], symbol.name, Want.TYPE):
-                if holder.symbol and holder.symbol.parent.kind == "extension":
-                    return self._normal(instances(trimmed(super().held(holder))), depth - 1)
+            owner = types(owners)[0]._replace(receiver=Value(Is.OBJECT, symbol.parent))
+            holders = self.member(owner, symbol.name, Want.TYPE)
+            if len(holders) == 1 and holders[0].symbol not in (None, symbol):
+                found = self._normal(instances(trimmed(super().held(holders[0]))), depth - 1)
+                return known(found) or (associated,)
         return (associated,)
 
     def instantiate(self, file: File, expression: int) -> Values:
@@ -260,9 +267,9 @@ class Inference(Methods):
         if operation == "range":
             if is_project_type:
                 return self.dereferenced(value) or ANYTHING
-            return (type_name(value) in ("Vec", "String") and self.dereferenced(value)) or (value,)
-        if operation == "number":
-            return ANYTHING
+            return (
+                type_name(value) in ("Vec", "String", "array") and self.dereferenced(value)
+            ) or (value,)
         found = self._call(value, operation) if is_project_type else NOTHING
         return known(found) or (value,)
 

@@ -9,7 +9,7 @@ from gitgraph._facts.model import FILE, UNKNOWN, Definition, Flag, Op, Takes, Us
 from gitgraph._languages._scope import Scope
 from gitgraph._languages.rust.expansion import AT_LINE
 from gitgraph._languages.rust.imports import ImportWalker
-from gitgraph._languages.rust.marks import IMPL_TAG, Mark
+from gitgraph._languages.rust.marks import IMPL_TAG, MEMBER_TAG, Mark
 from gitgraph._languages.rust.paths import DOLLAR
 
 _KINDS = {
@@ -33,6 +33,14 @@ _WRAPPERS = {
 class RustWalker(ImportWalker):
     def walk(self, root: Node) -> None:
         self.visit_items(root)
+
+    def finish(self) -> None:
+        super().finish()
+        definitions = self.out.definitions
+        methods = {(definitions[d.parent].name, d.name) for d in definitions if d.kind == "method"}
+        for field in definitions:
+            if field.kind == "field" and (definitions[field.parent].name, field.name) in methods:
+                field.flags |= Flag.SECONDARY
 
     def visit_items(self, node: Node) -> int:
         """Walk the children, each item with the attributes before it. Gives the last value."""
@@ -106,6 +114,8 @@ class RustWalker(ImportWalker):
         if kind == "function" and around.kind in ("extension", "trait"):
             kind = "method"
         index = self.item(name, kind, node, flags, spelled)
+        if around.kind == "trait":
+            self.tag(MEMBER_TAG + self.word(name))
         with self._entered(index) as definition:
             attributes = self.attributes(attribute_nodes)
             self.apply(attributes, index)
@@ -149,6 +159,8 @@ class RustWalker(ImportWalker):
             if inner is None:
                 break
             node = inner
+        if node.child_by_field_name("length"):
+            return "array"
         text = self.word(node)
         return _UNNAMED_TYPES.get(node.type) or (text if text.isidentifier() else "_")
 

@@ -1,10 +1,12 @@
 """Where Rust's references lead: among the impls of a trait, and among `cfg` twins."""
 
-from gitgraph._facts.model import Flag, Op, Reference, Use
+from gitgraph._facts.model import Expression, Flag, Op, Reference, Use
+from gitgraph._languages.rust.crates import OTHER_PLATFORM
+from gitgraph._languages.rust.impls import is_ours, is_parameter, may_be, type_name
 from gitgraph._languages.rust.inference import Inference
-from gitgraph._languages.rust.methods import is_ours, is_parameter, may_be, type_name
+from gitgraph._languages.rust.marks import Mark
 from gitgraph._languages.rust.names import MACRO
-from gitgraph._languages.rust.prelude import PRELUDE, STANDARD_TRAITS
+from gitgraph._languages.rust.prelude import PRELUDE
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import (
@@ -19,6 +21,10 @@ from gitgraph._link.values import (
     known,
     outside,
 )
+
+
+def _is_borrowed(function: Value) -> bool:
+    return function.symbol is not None and bool(function.symbol.parent.flags & Mark.BORROWED)
 
 
 class RustLinker(Inference):
@@ -41,36 +47,42 @@ class RustLinker(Inference):
                 score += 1 if may_be(expected, given) else -10
         return score
 
+    def call_parts(self, file: File, call: Expression) -> tuple[Values, list[Values]]:
+        callees, arguments = super().call_parts(file, call)
+        if len(callees) > 1:
+            callees = tuple([v for v in callees if not _is_borrowed(v)]) or callees
+        return callees, arguments
+
     def _dispatched(self, callee: Value, arguments: Arguments) -> Values:
         """`Trait::method(x)` is the method of the impl for `x`."""
         owner = callee.receiver
         if owner is None or owner.kind not in (Is.TYPE, Is.OUTSIDE) or owner.name == THIS:
             return (callee,)
-        is_trait = (
-            owner.symbol.kind == "trait"
-            if owner.symbol and is_ours(owner)
-            else (type_name(owner) in STANDARD_TRAITS)
-        )
-        if not is_trait:
-            return (callee,)
         name = callee.symbol.name if callee.symbol else callee.name
+        if callee.symbol and is_ours(callee):
+            if not owner.symbol or owner.symbol.kind != "trait":
+                return (callee,)
+            declared = [callee.symbol]
+            fallback: Values = (callee,)
+        else:
+            declared = [
+                method
+                for block in (() if is_ours(owner) else self.impls_of(type_name(owner)))
+                for method in self.project.declared(block, name)
+            ]
+            if not declared:
+                return (callee,)
+            fallback = ANYTHING
         subjects = known(arguments[0]) if arguments else ()
-        is_static = (
-            callee.symbol.flags & Flag.STATIC
-            if callee.symbol
-            else name.startswith(("from", "try_from"))
-        )
-        if is_static or len(subjects) != 1:
-            return (callee,) if is_ours(callee) else ANYTHING
+        if declared[0].flags & Flag.STATIC or len(subjects) != 1:
+            return fallback
         found = self.member(subjects[0]._replace(receiver=owner), name, Want.CALLEE)
         unbound = [
-            v._replace(receiver=v.receiver._replace(kind=Is.TYPE))
-            for v in found
-            if is_ours(v) and v.receiver
+            value._replace(receiver=value.receiver._replace(kind=Is.TYPE, receiver=None))
+            for value in found
+            if is_ours(value) and value.receiver
         ]
-        return tuple(unbound) or (
-            ANYTHING if found == ANYTHING and not is_ours(callee) else (callee,)
-        )
+        return tuple(unbound) or (fallback if found == ANYTHING else (callee,))
 
     def targets(self, values: Values, file: File, reference: Reference) -> Values:
         use, expression, _, owner = reference
@@ -121,17 +133,28 @@ class RustLinker(Inference):
                 return outside() if score else ANYTHING
             if score < 0:
                 return ANYTHING
-        if symbol and symbol.parent.kind == "trait" and owner.kind == Is.TYPE:
+        found = self._dispatched(callee, arguments)
+        if found == (callee,) and symbol and symbol.parent.kind == "trait":
+            # `T::new()` can run any impl's method, as a call on an object can.
             return (callee._replace(receiver=owner._replace(name=THIS)),)
-        return self._dispatched(callee, arguments)
+        return found
 
     def _ranked(self, values: Values, caller: Symbol) -> Values:
         """Of `cfg` twins, those that are off are guesses. So are impls that nothing tells apart."""
-        levels = {v: self.dormancy(v.symbol) for v in values if v.symbol and is_ours(v)}
-        limit = max(min(levels.values(), default=0), self.dormancy(caller))
+        switched = self.needed_features(caller)
+        levels = {v: self.dormancy(v.symbol, switched) for v in values if v.symbol and is_ours(v)}
+        limit = min(levels.values(), default=0)
+        if self.dormancy(caller) == OTHER_PLATFORM:
+            limit = OTHER_PLATFORM
         active = [value for value, level in levels.items() if level <= limit]
+        # References are not told from what they refer to: the caller's own impl is the likeliest.
+        own = [v for v in active if v.symbol and v.symbol.parent is caller.parent]
+        if any(map(_is_borrowed, active)):
+            is_unclear = caller.parent.flags & Mark.BORROWED
+            active = own or [v for v in active if is_unclear or not _is_borrowed(v)] or active
         impls = {(v.receiver, v.symbol.parent) for v in active if v.symbol and v.receiver}
-        if len(impls) > len({receiver for receiver, _ in impls}):
+        is_tied = len(impls) > len({receiver for receiver, _ in impls})
+        if is_tied or len({block.name for _, block in impls}) > 1:
             active = []
         return tuple(
             [v._replace(name=DOUBTED) if v in levels and v not in active else v for v in values]
@@ -149,6 +172,10 @@ class RustLinker(Inference):
             return ()
         found = [symbol for symbol in self.project.named(node[2]) if not symbol.parent.index]
         return tuple([value._replace(name=DOUBTED) for value in self.meaning(found, Want.VALUE)])
+
+    def primary(self, symbol: Symbol) -> list[Symbol]:
+        """A field is SECONDARY only so that its getter has the plain id."""
+        return []
 
     def owner_of(self, member: Symbol) -> Symbol | None:
         """An impl stands in for a type that is not the project's."""

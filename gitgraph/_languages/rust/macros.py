@@ -13,9 +13,9 @@ from gitgraph._languages.rust.expressions import ExpressionWalker
 from gitgraph._languages.rust.paths import DOLLAR, NAMES
 
 #: Each level parses its text again.
-_MAX_REPARSES = 8
-#: A file may expand to this, and to a multiple of its own size.
-_EXPANDED_BYTES = 100_000
+_MAX_REPARSES = 12
+#: So much is parsed again for a file, besides a multiple of its own size.
+_SPARE_BYTES = 100_000
 _GROUPS = ("token_tree", "token_repetition")
 _NOT_CODE = frozenset({"stringify", "cfg", "env", "option_env", "include_str", "include_bytes"})
 _TEMPLATES = frozenset({"quote", "quote_spanned", "parse_quote", "parse_quote_spanned"})
@@ -35,7 +35,7 @@ class MacroWalker(ExpressionWalker):
         self._reparses = 0
         #: The macros so far whose uses name items, with their definitions.
         self.generators: dict[str, tuple[int, list[Rule]]] = {}
-        self._expandable = _EXPANDED_BYTES + 20 * len(source)
+        self._parsable = _SPARE_BYTES + 20 * len(source)
         #: Whether an item may stand here but no expression.
         self.among_items = True
 
@@ -66,10 +66,16 @@ class MacroWalker(ExpressionWalker):
             array = self._reparse(b"[", text, b"]", tree, self.visit_children)
             if array is not None:
                 return self.operate("vec", UNKNOWN, self.operate("iterate", array))
-        defined = len(self.out.definitions)
+        defined, used = len(self.out.definitions), len(self.out.facts.references)
         value = self.read_group(tree)
         if self.among_items and defined == len(self.out.definitions):
             self._expand(name, tree)
+            # Where a name is given to a new item, it is not a use of that item.
+            facts = self.out.facts
+            new = {(d.name, d.line) for d in facts.definitions[defined:] if d.kind != "extension"}
+            facts.references[used:] = [
+                r for r in facts.references[used:] if (facts.reference_key(r), r[2]) not in new
+            ]
         if name == "format":
             return self.make(Op.BUILTIN, "String")
         if name in _TRYING:
@@ -81,12 +87,12 @@ class MacroWalker(ExpressionWalker):
 
     def _expand(self, name: str, tree: Node) -> None:
         """Define the items that this use of a macro of the same file gives names to."""
-        if name not in self.generators or self._expandable < 0 or DOLLAR in self.text(tree):
+        if name not in self.generators or self._parsable < 0 or DOLLAR in self.text(tree):
             return
         macro, rules = self.generators[name]
         outer, line = self.expanding, self.line(tree) + self.rows
         text = expand(rules, tokenize(self.text(tree), 0 if outer else line)).encode()
-        self._expandable -= len(text) + 100
+        self._parsable -= 100
         self.expanding = outer or (macro, line)
         self._reparse(b"", text, b"", tree, self.visit_items)
         self.expanding = outer
@@ -107,8 +113,9 @@ class MacroWalker(ExpressionWalker):
         self, before: bytes, text: bytes, after: bytes, at: Node, read: Callable[[Node], int]
     ) -> int | None:
         """Read text that starts on the line of `at` as a block; None if it is not one."""
-        if self._reparses >= _MAX_REPARSES:
+        if self._reparses >= _MAX_REPARSES or self._parsable < 0:
             return None
+        self._parsable -= len(text)
         source = b"{" + before + text + b"\n" + after + b"}"
         root = parser_for("rust").parse(source).root_node
         if root.has_error or root.child_count != 1 or not root.children[0].child_count:
@@ -185,7 +192,9 @@ class MacroWalker(ExpressionWalker):
             before, kind, after, next_after = kinds[position : position + 4]
             if kind in _GROUPS:
                 if self._reparses < _MAX_REPARSES:
+                    self._reparses += 1
                     self.read_group(token)
+                    self._reparses -= 1
                 else:
                     self._guess_calls(token)
                 is_call = value and self.source[token.start_byte] == ord("(")

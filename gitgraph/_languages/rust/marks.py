@@ -44,6 +44,8 @@ class Path:
 #: The tags of files that declare a file module or implement a trait, before its name.
 MOD_TAG: Final = "mod "
 IMPL_TAG: Final = "impl "
+#: The tag of files in which a trait declares a member, before the member's name.
+MEMBER_TAG: Final = "member "
 #: `use Trait as _` goes by the trait's name with this before it.
 UNNAMED: Final = "_ "
 PATH_KEYWORDS: Final = frozenset({"crate", "self", "super"})

@@ -1,8 +1,8 @@
 """Finding a method or a field: through impls, traits, bounds and `Deref`."""
 
 from gitgraph._facts.model import Flag
-from gitgraph._languages.rust.marks import IMPL_TAG, Mark
-from gitgraph._languages.rust.names import Names
+from gitgraph._languages.rust.impls import Impls, is_ours, is_parameter, may_be, type_name
+from gitgraph._languages.rust.marks import Mark
 from gitgraph._languages.rust.prelude import STANDARD_TRAITS
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import (
@@ -28,126 +28,9 @@ _UNIVERSAL = frozenset({
 })  # fmt: skip
 #: What `pin_project` adds: a view of a struct that has the same fields.
 _PROJECTIONS = ("project", "project_ref")
-#: The associated types that are the arguments of the prelude's traits.
-_ASSOCIATED = ("Item", "Output")
 
 
-def is_parameter(value: Value) -> bool:
-    """A type parameter, or an associated type of one, whose one argument is its owner."""
-    return value.symbol is not None and value.symbol.kind in ("type_parameter", "type")
-
-
-def is_ours(value: Value) -> bool:
-    return value.symbol is not None and bool(value.symbol.file.number)
-
-
-def type_name(value: Value) -> str:
-    """What an impl for the type of this object is called."""
-    if value.symbol:
-        return value.symbol.name
-    return {Is.TUPLE: "tuple", Is.CALLABLE: "fn"}.get(value.kind) or value.name.rpartition(".")[2]
-
-
-def may_be(pattern: Values, actual: Values) -> bool:
-    """False if the two types surely differ."""
-    return not pattern or not actual or any(_may_be(p, a) for p in pattern for a in actual)
-
-
-def _may_be(pattern: Value, actual: Value) -> bool:
-    if Is.UNKNOWN in (pattern.kind, actual.kind) or is_parameter(pattern):
-        return True
-    if pattern.symbol is not actual.symbol:
-        return False
-    if not pattern.symbol and type_name(pattern) != type_name(actual):
-        return actual.name == "number" and pattern.name[:1] in ("i", "u", "f")
-    if pattern.kind == Is.FOREIGN and pattern.name.split(".")[-2:] != actual.name.split(".")[-2:]:
-        return "." not in pattern.name or "." not in actual.name
-    if pattern.kind == Is.TUPLE and len(pattern.arguments) != len(actual.arguments):
-        return False
-    return all(map(may_be, pattern.arguments, actual.arguments))
-
-
-class Methods(Names):
-    EXTENSIONS = True
-
-    def this(self, symbol: Symbol) -> Values:
-        if symbol.kind == "extension":
-            return instances(self.value_of(symbol))
-        (receiver,) = super().this(symbol)
-        # Only in a trait does `Self` depend on the receiver.
-        is_open = symbol.kind == "trait" or not symbol.file.number
-        return (receiver if is_open else receiver._replace(name=""),)
-
-    def trait_of(self, block: Symbol) -> Values:
-        """The trait that an impl is for, as an object."""
-
-        def compute() -> Values:
-            self.project.touched |= block.file.bit
-            traits = self.instantiate(block.file, block.definition.bases[0])
-            for name in _ASSOCIATED:
-                for associated in block.members.get(name, ()):
-                    given = (instances(self.value_of(associated)),)
-                    traits = tuple(
-                        [t if is_ours(t) else t._replace(arguments=given) for t in traits]
-                    )
-            return traits
-
-        return self.remember(("trait", block), compute, ANYTHING) if block.definition.bases else ()
-
-    def bases(self, symbol: Symbol) -> Values:
-        if symbol.kind not in ("struct", "enum", "union"):
-            if symbol.kind in ("type_parameter", "type"):
-                return known(instances(self.value_of(symbol)))
-            self.project.touched |= symbol.file.bit
-            return either([self.instantiate(symbol.file, b) for b in symbol.definition.bases])
-        receiver = self.this(symbol)[0]
-        return tuple([
-            trait
-            for block in self.extensions(symbol)
-            for trait in substitute(self.trait_of(block), self.block_bindings(block, receiver))
-            if trait.symbol
-        ])  # fmt: skip
-
-    def linearize(self, lines: list[list[Value]]) -> list[Value]:
-        return list({v.symbol or v: v for line in reversed(lines) for v in line}.values())
-
-    def extensions(self, symbol: Symbol) -> tuple[Symbol, ...]:
-        def compute() -> tuple[Symbol, ...]:
-            self.project.touched |= symbol.file.bit
-            blocks = [] if symbol.flags & Flag.LOCAL else self._impls_named(symbol.name)
-            if symbol.flags & Flag.LOCAL:
-                blocks += [s for s in symbol.parent.members[symbol.name] if s.kind == "extension"]
-            return tuple([b for b in blocks if any(v.symbol is symbol for v in self.value_of(b))])
-
-        if symbol.kind in ("type_parameter", "type"):
-            return ()
-        return self.remember(("impls", symbol), compute, ())
-
-    def _impls_named(self, name: str) -> list[Symbol]:
-        return [symbol for symbol in self.project.named(name) if symbol.kind == "extension"]
-
-    def _implementors(self, trait: Symbol) -> tuple[Symbol, ...]:
-        def compute() -> tuple[Symbol, ...]:
-            return tuple([
-                block
-                for file in self.project.tagged(IMPL_TAG + trait.name)
-                for block in file.symbols
-                if block.kind == "extension"
-                and any(file.facts.key(base) == trait.name for base in block.definition.bases)
-                and any(value.symbol is trait for value in self.trait_of(block))
-            ])  # fmt: skip
-
-        return self.remember(("implementors", trait), compute, ())
-
-    def _providers(self, name: str) -> tuple[Symbol, ...]:
-        """The traits and impls that have a member of this name."""
-
-        def compute() -> tuple[Symbol, ...]:
-            parents = dict.fromkeys([symbol.parent for symbol in self.project.named(name)])
-            return tuple([parent for parent in parents if parent.kind in ("trait", "extension")])
-
-        return self.remember(("providers", name), compute, ())
-
+class Methods(Impls):
     def _own(self, holder: Symbol, name: str, want: int, receiver: Value) -> list[Symbol]:
         found = self.project.declared(holder, name)
         if not found:
@@ -166,7 +49,7 @@ class Methods(Names):
             return True
         if not trait.file.number or not depth:
             return False if is_ours(value) and trait.name == "Iterator" else None
-        results = [self._applies(block, value, depth - 1) for block in self._implementors(trait)]
+        results = [self._applies(block, value, depth - 1) for block in self.implementors(trait)]
         return True if True in results else None if None in results else False
 
     def _applies(self, block: Symbol, value: Value, depth: int = 2) -> bool | None:
@@ -198,7 +81,10 @@ class Methods(Names):
             symbol, subject = None, Value(Is.CALLABLE, None, (ANYTHING,))
         if symbol and (found := self._own(symbol, name, want, receiver)):
             return self.meaning(found, want, receiver)
-        blocks = self.extensions(symbol) if symbol else self._impls_named(type_name(subject))
+        trait = receiver.receiver.symbol if receiver.receiver else None
+        if trait and is_parameter(subject) and (found := self._own(trait, name, want, receiver)):
+            return self.meaning(found, want, receiver)
+        blocks = self.extensions(symbol) if symbol else self.impls_named(type_name(subject))
         if found := self._in_impls(list(blocks), receiver, name, want, file):
             return self.meaning(found, want, receiver)
         for ancestor in self.ancestors(symbol) if symbol else ():
@@ -238,8 +124,7 @@ class Methods(Names):
                 provided += members
         if receiver.receiver:
             inherent = []
-        owned = [member for member in provided if not member.parent.flags & Mark.BORROWED]
-        return inherent or owned or provided
+        return inherent or provided
 
     def _by_name(
         self, receiver: Value, subject: Value, name: str, want: int, file: File | None
@@ -248,27 +133,25 @@ class Methods(Names):
         if want == Want.TYPE and not name[:1].isupper():
             return NOTHING
         found: list[Symbol] = []
+        if is_ours(subject) and not is_parameter(subject):
+            found = self._in_impls(self.alias_impls(name), receiver, name, want, file)
         unsure = False
-        for provider in self._providers(name):
-            members = self._own(provider, name, want, receiver)
-            if provider.kind == "extension":
-                if members and subject.symbol and provider.name != subject.symbol.name:
-                    pattern = self.this(provider)
-                    if (
-                        pattern
-                        and pattern[0].symbol is subject.symbol
-                        and not is_parameter(subject)
-                    ):
-                        found += self._in_impls([provider], receiver, name, want, file)
-            elif members and (file is None or self.sees_trait(file, provider)):
-                for block in self._implementors(provider):
+        for trait in () if found else self.declarers(name):
+            members = self._own(trait, name, want, receiver)
+            if members and (file is None or self.sees_trait(file, trait)):
+                for block in self.implementors(trait):
                     applies = self._applies(block, subject)
-                    unsure |= applies is None
+                    unsure |= applies is None or self._may_deref_to(subject, block)
                     if applies:
                         found += self._own(block, name, want, receiver) or members
         if found:
             return self.meaning(list(dict.fromkeys(found)), want, receiver)
         return ANYTHING if unsure else NOTHING
+
+    def _may_deref_to(self, subject: Value, block: Symbol) -> bool:
+        """Nothing says what an outside type derefs to, or under which other paths it goes."""
+        is_opaque = subject.kind == Is.FOREIGN and "." in subject.name
+        return is_opaque and not any(map(is_ours, self.this(block)))
 
     def dereferenced(self, value: Value) -> Values:
         if value.kind != Is.OBJECT or value.symbol is None:
@@ -320,8 +203,7 @@ class Methods(Names):
         if name in _UNIVERSAL or name == "into_iter":
             return (Value(Is.OUTSIDE, None, (), receiver, name),)
         if is_parameter(receiver) or self._is_trait(receiver):
-            is_declared = any(provider.kind == "trait" for provider in self._providers(name))
-            return ANYTHING if is_declared else outside()
+            return ANYTHING if self.declarers(name) else outside()
         # An unknown wrapper may deref to what it holds.
         wraps = receiver.kind == Is.FOREIGN and any(
             is_ours(value) for argument in receiver.arguments for value in argument

@@ -73,7 +73,13 @@ class Names(Crates):
             return own
         # Nothing says whether an import from outside is a type, a value or a macro.
         found = either([own, imported])
-        return tuple([v for v in found if v.symbol and v.symbol.file.number]) or found
+        ours = tuple([v for v in found if v.symbol and v.symbol.file.number])
+        if ours and len(ours) < len(found):
+            # A stand-in for something from outside, which a default build does not use.
+            levels = [self.dormancy(value.symbol) for value in ours if value.symbol]
+            if min(levels) > min([self.dormancy(symbol) for symbol in symbols]):
+                return ANYTHING
+        return ours or found
 
     def _imported(self, alias: Symbol, want: int) -> Values:
         node = alias.file.expressions[alias.definition.value]
@@ -108,7 +114,17 @@ class Names(Crates):
             root = self.lineage(file.root)[-1]
             if root is not self.module_of(scope) and (found := self.declared(root, name, want)):
                 return found
-        return self._from_outside_glob(scope, name, want) or self._macro_as_value(scope, name, want)
+        return (
+            self._in_macro_bodies(self.module_of(scope), name, want)
+            or self._from_outside_glob(scope, name, want)
+            or self._macro_as_value(scope, name, want)
+        )
+
+    def _in_macro_bodies(self, module: Symbol, name: str, want: int) -> Values:
+        """An item that a macro of the module spells out, for a name that nothing else has."""
+        macros = [symbol for symbol in self.project.children(module) if symbol.kind == "macro"]
+        found = [symbol for macro in macros for symbol in macro.members.get(name, ())]
+        return self.meaning([symbol for symbol in found if _fits(symbol, want)], want)
 
     def _macro_as_value(self, scope: Symbol, name: str, want: int) -> Values:
         """`use name as other` may rename a macro."""
@@ -196,6 +212,11 @@ class Names(Crates):
         foreign = [source for source, _, _ in sources if source.kind == Is.OUTSIDE]
         if not foreign or any(source.kind == Is.UNKNOWN for source, _, _ in sources):
             return NOTHING
+        # A macro or `include!` may have put a namesake here.
+        for symbol in self.project.named(name):
+            is_loose = not symbol.parent.index and not self.is_compiled(symbol.file)
+            if is_loose or symbol.parent.kind == "macro":
+                return NOTHING
         return self.outside_member(foreign[0], name, want)
 
     def module_member(self, module: Value, name: str, want: int) -> Values:
@@ -211,7 +232,8 @@ class Names(Crates):
         others = [other for other in (Want.TYPE, Want.VALUE, MACRO) if other != want]
         if any(self._in_module(scope, name, other) for other in others):
             return NOTHING
-        return self._from_outside_glob(scope, name, want) or ANYTHING
+        found = self._in_macro_bodies(scope, name, want)
+        return found or self._from_outside_glob(scope, name, want) or ANYTHING
 
     def _in_module(self, scope: Symbol, name: str, want: int) -> Values:
         found = self.declared(scope, name, want)
@@ -221,8 +243,14 @@ class Names(Crates):
             return self._exported_macro(scope, name)
         return found
 
+    def all_named(self, name: str, *kinds: str) -> list[Symbol]:
+        def compute() -> list[Symbol]:
+            return [symbol for symbol in self.project.named(name) if symbol.kind in kinds]
+
+        return self.remember(("named", name, kinds), compute, [])
+
     def _macros(self, name: str) -> list[Symbol]:
-        return [symbol for symbol in self.project.named(name) if symbol.kind == "macro"]
+        return self.all_named(name, "macro")
 
     def _exported_macro(self, root: Symbol, name: str) -> Values:
         exported = [

@@ -143,8 +143,10 @@ class PathWalker(BlockWalker):
         return self.make(Op.APPLY, self.make(Op.BUILTIN, "pointer"), self.field(node, "type"))
 
     def on_array_type(self, node: Node) -> int:
-        self.field(node, "length")
-        return self.make(Op.APPLY, self.make(Op.BUILTIN, "slice"), self.field(node, "element"))
+        length = node.child_by_field_name("length")
+        self.visit(length)
+        name = "array" if length else "slice"
+        return self.make(Op.APPLY, self.make(Op.BUILTIN, name), self.field(node, "element"))
 
     def on_tuple_type(self, node: Node) -> int:
         return self.make(Op.TUPLE, *[self.visit(part) for part in self.parts(node)])

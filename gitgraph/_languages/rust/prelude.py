@@ -144,6 +144,7 @@ type slice<T>: IntoIterator<T>
   split_first/split_last() -> Option<(T, slice<T>)>
   split_at/split_at_mut(_) -> (slice<T>, slice<T>)
   chunks/chunks_mut/chunks_exact/windows(_) -> Iterator<slice<T>>
+  chunk_by(fn(T, T)) -> Iterator<slice<T>>
   sort_by/sort_unstable_by(fn(T, T))
   sort_by_key/sort_unstable_by_key/sort_by_cached_key/binary_search_by/partition_point(fn(T))
   binary_search_by_key(_, fn(T))
@@ -160,6 +161,9 @@ type Vec<T>: IntoIterator<T>
   len() -> usize
   is_empty() -> bool
   push/insert/clear(_...)
+type array<T>: IntoIterator<T>
+  deref() -> slice<T>
+  map<R>(fn(T) -> R) -> array<R>
 type ArrayVec<T>: IntoIterator<T>
   deref() -> Vec<T>
 type Slab<T>: IntoIterator<(usize, T)>
