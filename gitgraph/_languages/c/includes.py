@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from gitgraph._languages.c.flags import INCLUDE, USING
+from gitgraph._languages.c.flags import INCLUDE
 from gitgraph._languages.c.standard import HEADERS, OTHER_PLATFORM
 from gitgraph._link.linker import Linker
 from gitgraph._link.project import File, Project, Symbol, join
@@ -22,8 +22,8 @@ class View(NamedTuple):
     #: One bit for each file.
     files: int = 0
     namespaces: frozenset[Path] = frozenset()
-    #: `using namespace` directives outside types.
-    directives: frozenset[Symbol] = frozenset()
+    #: Namespace aliases, and `using` declarations and directives, outside types and functions.
+    imports: frozenset[Symbol] = frozenset()
     #: Something is included that is neither in the project nor a standard header.
     incomplete: bool = False
 
@@ -67,7 +67,7 @@ def _merged(views: Sequence[View]) -> View:
     return View(
         files,
         frozenset().union(*[view.namespaces for view in views]),
-        frozenset().union(*[view.directives for view in views]),
+        frozenset().union(*[view.imports for view in views]),
         any(view.incomplete for view in views),
     )
 
@@ -113,13 +113,14 @@ class Includes(Linker):
         if file not in self._direct:
             located = {row[0]: self.locate(file, row[0]) for row in file.entries(INCLUDE) if row}
             scopes = [s for s in file.symbols if s.kind == "namespace"]
+            aliases = [s for s in file.symbols if s.kind == "import"]
             self._positions[file] = len(self._positions)
             self._direct[file] = (
                 [path for paths in located.values() for path in paths],
                 View(
                     0,
                     frozenset([namespace_path(scope) for scope in scopes]),
-                    frozenset([d for s in (file.root, *scopes) for d in s.members.get(USING, ())]),
+                    frozenset([s for s in aliases if s.parent.kind in ("module", "namespace")]),
                     any(not p and "." in w and w not in HEADERS for w, p in located.items()),
                 ),
             )
@@ -131,7 +132,7 @@ class Includes(Linker):
             for path in paths:
                 files.append(self.project.file(path))
                 included, view = self._own(files[-1])
-                if view.namespaces or view.directives or view.incomplete:
+                if view.namespaces or view.imports or view.incomplete:
                     views.append(view)
                 for other in included:
                     if other not in seen and len(paths) < MAX_REACH:

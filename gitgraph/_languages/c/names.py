@@ -77,12 +77,6 @@ class Names(Includes):
     def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
         if is_operator(name):
             return outside()  # its operands decide
-        return self.remember(
-            ("name", scope, name, want), lambda: self._name(file, scope, name, want), ANYTHING
-        )
-
-    def _name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
-        self.project.touched |= file.bit
         if name == "std" and want == Want.TYPE:
             return _namespace(_STANDARD)
         macros = self._macros(file, scope, name, want) if want != Want.TYPE else []
@@ -140,7 +134,7 @@ class Names(Includes):
             view = self.view(file)
             local = self.project.declared(scope, USING) if scope.kind != "namespace" else []
             used: dict[Path, list[Path]] = {}
-            for directive in [*view.directives, *local]:
+            for directive in [*self._imports(file).get(USING, ()), *local]:
                 self.project.touched |= directive.file.bit
                 written = _written_path(directive)
                 around = namespace_path(directive)
@@ -177,14 +171,21 @@ class Names(Includes):
         symbols = [
             s for path in paths for s in everywhere.get(path, ()) if self.shows(view, s.file)
         ]
-        if not symbols and file.facts.language != "c":
-            # The index of names has no aliases, so those of this file are all that count.
-            around = scope
-            while around.index and not (around.kind == "namespace" and name in around.members):
-                around = around.parent
-            if namespace_path(around) in paths:
-                symbols = [s for s in around.members.get(name, ()) if s.kind == "import"]
+        if view.imports and not (symbols and want == Want.TYPE):
+            aliases = self._imports(file).get(name, ())
+            symbols += [alias for alias in aliases if namespace_path(alias) in paths]
         return self._chosen(file, scope, symbols, want)
+
+    def _imports(self, file: File) -> dict[str, list[Symbol]]:
+        """The `using` declarations and directives that a file sees; no index of names has them."""
+
+        def compute() -> dict[str, list[Symbol]]:
+            found: dict[str, list[Symbol]] = {}
+            for alias in sorted(self.view(file).imports, key=lambda s: (s.file.path, s.index)):
+                found.setdefault(alias.name, []).append(alias)
+            return found
+
+        return self.remember(("imports", file), compute, {})
 
     def _chosen(self, file: File, scope: Symbol, symbols: list[Symbol], want: int) -> Values:
         if scope.kind == "type":
@@ -192,8 +193,10 @@ class Names(Includes):
         if want == Want.CALLEE and file.facts.language == "c":
             symbols = [symbol for symbol in symbols if symbol.kind not in _TYPES]
         symbols = best(symbols, lambda s: not s.flags & SPECIALIZED or s.kind in FUNCTION_KINDS)
-        symbols = best(symbols, lambda s: (s.kind in _TYPES) == (want == Want.TYPE))
-        if symbols and symbols[0].kind in _TYPES:
+        symbols = best(
+            symbols, lambda s: (s.kind in _TYPES) == (want == Want.TYPE) or s.kind == "import"
+        )
+        if all(symbol.kind in _TYPES for symbol in symbols):
             symbols = best(symbols, lambda s: s.kind != "type" or not s.flags & Flag.SECONDARY)
             symbols = best(symbols, lambda s: not s.flags & UNUSUAL)
             symbols = best(symbols, lambda s: not OTHER_PLATFORM.search(s.file.path))
@@ -243,7 +246,15 @@ class Names(Includes):
             return NOTHING
         near = [s for s in near if s.kind != "type" or scope.kind != "type"]
         near = best(near, lambda s: nearness(s.file.path, file.path))[:MAX_CANDIDATES]
-        near = [s for s in near if is_header(s.file) or self.sees(s.file, file)]
+        # An opaque type is defined in one source file, which shares a header with its users.
+        shared = self.view(file).files if len(near) == 1 and near[0].kind != "type" else 0
+        near = [
+            s
+            for s in near
+            if is_header(s.file)
+            or self.sees(s.file, file)
+            or (shared & self.view(s.file).files and not s.flags & Flag.PRIVATE)
+        ]
         return self._chosen(file, scope, near, Want.TYPE)
 
     def _may_inherit(self, scope: Symbol) -> bool:
@@ -263,8 +274,8 @@ class Names(Includes):
         if path[:1] == _STANDARD:
             return self.builtin_name(name, want)
         paths = [path, *self._used(file, file.root).get(path, ())]
-        if not path and want != Want.TYPE and (macros := self._macros(file, file.root, name, want)):
-            return self.name(file, macros[0].file.root, name, want)
+        if not path and want != Want.TYPE and self._macros(file, file.root, name, want):
+            return self.name(file, file.root, name, want)
         if found := self._declared_in(file, file.root, paths, name, want):
             return found
         if not path:
@@ -274,7 +285,7 @@ class Names(Includes):
         symbols = [s for s in symbols if is_header(s.file) or not s.flags & Flag.PRIVATE]
         if found := self._chosen(file, file.root, symbols, want):
             return found
-        # It may have come into the namespace by a `using` in another file.
+        # It may be in an inline namespace, or have come in by a `using` that is not included.
         seen = [s for group in everywhere.values() for s in group if self.sees(file, s.file)]
         guesses = [Value(Is.FUNCTION, s, name=MAYBE) for s in seen if s.kind in FUNCTION_KINDS]
         return either([tuple(guesses), ANYTHING])
