@@ -111,6 +111,9 @@ class Builder:
             references += [(use, named, line, owner) for named in self.facts.named(expression)]
 
     def finish(self) -> Facts:
+        # The encoder keeps parents first only if all that is inside a local is local.
+        for definition in self.definitions:
+            definition.flags |= self.definitions[definition.parent].flags & Flag.LOCAL
         if any(len(d.bases) > 1 for d in self.definitions):
             self.facts.tags.append(MIXED_KEY)
         return self.facts

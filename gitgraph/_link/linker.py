@@ -32,6 +32,8 @@ class Linker(Calls):
     MODULES_ARE_VALUES: ClassVar[bool] = False
     #: `Type(x)` only converts, so it mentions the type and calls nothing.
     CONVERSIONS: ClassVar[bool] = False
+    #: Methods that the language or its library calls on any object, between spaces.
+    HOOK_METHODS: ClassVar[str] = ""
     #: The types of "no object", such as null, on which a member is never meant.
     EMPTY_TYPES: ClassVar[frozenset[str]] = frozenset()
 
@@ -53,6 +55,25 @@ class Linker(Calls):
     def targets(self, values: Values, file: File, reference: Reference) -> Values:
         """The last word on where a reference leads, as from a prototype to its definition."""
         return values
+
+    def unseen_callers(self, method: Symbol) -> str:
+        """Who outside the project may call a method without naming it, or ""."""
+        if method.flags & (Flag.CONSTRUCTOR | Flag.STATIC):
+            return ""
+        if method.name.startswith("__") and method.name.endswith("__"):
+            return "the language itself calls special methods"
+        if method.name in self.HOOK_METHODS.split():
+            return "the language or its library calls methods of this name"
+        owner = self.owner_of(method)
+        bases = [
+            base.symbol.name if base.symbol else base.name
+            for base in (self.ancestors(owner) if owner else ())
+            if not (base.symbol and base.symbol.file.number)
+        ]
+        named = [name for name in bases if name.rpartition(".")[2].lower() not in ("object", "any")]
+        if not named:
+            return ""
+        return f"its type derives from {named[0] or 'an unknown type'}, whose code may call it"
 
     def primary(self, symbol: Symbol) -> list[Symbol]:
         """The definitions that get the edges in place of a SECONDARY one."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitgraph._facts.model import SYMBOL_BITS, Flag
+from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import candidates, guess_targets
@@ -103,14 +103,21 @@ def _places_note(opening: str, places: set[tuple[str, int]]) -> list[str]:
     return [f"{opening} in {count}: {shown}{', ...' * (len(places) > _NOTED_PLACES)}"]
 
 
+def _unseen_callers(context: Context, symbol: SymbolRow) -> str:
+    def ask_linker() -> str:
+        linker, method = context.graph.symbol(symbol.number)
+        return linker.unseen_callers(method)
+
+    return context.once(f"unseen {symbol.number}", ask_linker)
+
+
 def _only_extends(reader: SymbolRow, line: int, read: SymbolRow) -> bool:
     """`@size.setter` names the property without running it."""
     return reader.key == read.key and line < reader.line
 
 
 def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
-    # Reading a property runs it.
-    calling = ("calls", "references") if symbol.flags & Flag.PROPERTY else ("calls",)
+    calling = ("calls", "references") if symbol.is_property else ("calls",)
     sites: dict[tuple[int, int], Site] = {}
     used: set[tuple[str, int]] = set()
     maybe_used: set[tuple[str, int]] = set()
@@ -125,12 +132,8 @@ def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
     notes = _places_note("also used without being called", used)
     if not sites and not used:
         notes += _places_note("perhaps used without being called", maybe_used)
-    if (
-        symbol.name.startswith("__")
-        and symbol.name.endswith("__")
-        and not symbol.flags & Flag.CONSTRUCTOR
-    ):
-        notes.append("the language itself calls special methods, and those calls are not listed")
+    if symbol.kind in ("method", "property") and (unseen := _unseen_callers(context, symbol)):
+        notes.append(f"{unseen}, and those calls are not listed")
     return answer(
         context, page, sorted(sites.values()), _describer(context), symbol=symbol.id, notes=notes
     )
@@ -151,7 +154,7 @@ def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
             targets = [
                 read
                 for read in targets
-                if read.flags & Flag.PROPERTY and not _only_extends(symbol, line, read)
+                if read.is_property and not _only_extends(symbol, line, read)
             ]
         if len(targets) > MAX_CANDIDATES:
             vague.add(key)

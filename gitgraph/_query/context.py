@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS
+from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS, Flag
 from gitgraph._git.objects import read_blobs
 from gitgraph._git.repository import decode_path
 from gitgraph._git.worktree import read_regular_file
@@ -43,6 +43,11 @@ class SymbolRow(NamedTuple):
     @property
     def id(self) -> str:
         return f"{self.path}::{self.qualified}"
+
+    @property
+    def is_property(self) -> bool:
+        """Reading it runs code."""
+        return bool(self.flags & Flag.PROPERTY) or self.kind == "property"
 
     @property
     def file(self) -> int:

@@ -12,6 +12,7 @@ from gitgraph._query.context import Context, SymbolRow
 #: the types that such an edge's receiver must be among (None for any), and the methods whose
 #: calls count even without a receiver, as `super()` has none.
 Route = tuple[int, list[str], bool, list[int] | None, list[int]]
+_OVERRIDABLE = FUNCTION_KINDS | {"property"}
 
 
 class Reach:
@@ -35,9 +36,7 @@ class Reach:
             routes += [(constructor.number, routes[0][1], False, None, []) for constructor in own]
         elif symbol.flags & Flag.CONSTRUCTOR or symbol.kind == "constructor":
             routes += self._constructions()
-        elif (symbol.kind in FUNCTION_KINDS or symbol.kind == "property") and linker.owner_of(
-            symbol
-        ):
+        elif symbol.kind in _OVERRIDABLE and linker.owner_of(symbol):
             routes += self._dispatches()
         return routes
 

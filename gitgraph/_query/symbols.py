@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS, Flag
 from gitgraph._git.repository import decode_path, encode_path
+from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
 from gitgraph._results import Answer, Result
@@ -74,6 +75,7 @@ def matches(context: Context, text: str) -> list[SymbolRow]:
     found = _in_file(context, text) or _in_file(context, text := text.strip())
     if found is None:
         found = _by_name(context, text.encode(errors="replace").decode().removesuffix("()"))
+    found = [symbol for symbol in found if not language_of(symbol.tag).manifest]
     return sorted(found, key=lambda symbol: (symbol.path, symbol.line, symbol.number))
 
 

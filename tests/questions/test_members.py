@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_a_class_name_means_the_class_and_its_double_the_constructor(repo):
     repo.write(
         {
@@ -19,3 +22,18 @@ def test_a_property_is_reached_through_its_interface(repo):
     """
     (site,) = repo.write({"a.cs": source}).graph.callers("A.P")
     assert (site.id, site.via) == ("a.cs::User.Read", "a.cs::I.P")
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "note"),
+    [
+        ("a.py", "import threading\nclass A(threading.Thread):\n def Run(s): ...", "Thread"),
+        ("a.go", "package a\ntype A int\nfunc (a A) Run() {}", "outside package"),
+        ("A.java", "class A extends Thread { public void Run() {} }", "Thread"),
+        ("a.py", "class A(object):\n def Run(s): ...", None),
+    ],
+)
+def test_no_callers_says_when_outside_code_may_call(repo, path, source, note):
+    answer = repo.write({path: source}).graph.callers("A.Run")
+    assert (answer.status, answer.total) == ("ok", 0)
+    assert [note in text for text in answer.notes] == ([True] if note else [])

@@ -32,6 +32,7 @@ _SUFFIX = "Attribute"
 
 
 class CSharpLinker(Members):
+    HOOK_METHODS = "ToString Equals GetHashCode GetEnumerator GetAwaiter Deconstruct"
     PRELUDE = PRELUDE
     OVERLOADS = True
     INHERITS_CONSTRUCTORS = False

@@ -58,6 +58,11 @@ class GoLinker(Interfaces):
     PRELUDE = PRELUDE
     CONVERSIONS = True
 
+    def unseen_callers(self, method: Symbol) -> str:
+        if not method.name[:1].isupper():
+            return ""
+        return "an outside package may call an exported method through an interface of its own"
+
     def module(self, file: File, path: str) -> Values:
         folder = self.packages.find(file.folder, path)
         return outside(path) if folder is None else (Value(Is.MODULE, name=folder),)

@@ -29,6 +29,9 @@ def _build_module(file: File) -> str:
 
 
 class JavaLinker(Inference):
+    HOOK_METHODS = (
+        "toString equals hashCode clone finalize readObject writeObject readResolve writeReplace"
+    )
     PRELUDE = PRELUDE
     OVERLOADS = True
     IMPLICIT_THIS = True

@@ -34,6 +34,8 @@ def _last(name: str) -> str:
 
 
 class TypeScriptLinker(Overrides):
+    HOOK_METHODS = "toString toJSON valueOf then"
+
     def instantiate(self, file: File, expression: int) -> Values:
         if file.number and file.expressions[expression][0] not in _TYPE_NAMES:
             return self.evaluate(file, expression)
