@@ -133,8 +133,8 @@ class Crates(Linker):
                 rows.setdefault(row[0], []).append(row[1:])
             return rows
 
-        rows = self.remember(("cfg", symbol.file), compute, {})
-        return rows.get(str(symbol.index), [])
+        found: dict[str, list[tuple[str, ...]]] = self.remember(("cfg", symbol.file), compute, {})
+        return found.get(str(symbol.index), [])
 
     def _default_features(self, file: File) -> set[str]:
         package = self._package(file.folder)

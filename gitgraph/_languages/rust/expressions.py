@@ -237,7 +237,11 @@ class ExpressionWalker(PatternWalker):
 
     def on_unary_expression(self, node: Node) -> int:
         value = self.visit_children(node)
-        return self.operate("deref", value) if node.children[0].type == "*" else value
+        if node.children[0].type != "*":
+            return value
+        # One star may only undo a reference. A second one goes through `Deref`.
+        is_second = self.out.expressions[value][::2] == (Op.OPERATE, "deref")
+        return self.operate("target" if is_second else "deref", value)
 
     def on_binary_expression(self, node: Node) -> int:
         left, operator = self.field(node, "left"), node.child_by_field_name("operator")

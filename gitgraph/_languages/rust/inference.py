@@ -256,7 +256,9 @@ class Inference(Methods):
             )
         if operation == "future":
             return self.builtin("Future", (value,))
-        if operation == "deref":
+        if operation == "target" and is_project_type:
+            return self.dereferenced(value) or (value,)
+        if operation == "deref" or operation == "target":
             is_pointer = not is_ours(value) and (
                 type_name(value) == "pointer"
                 or self.viewed_as(value, self.prelude.root.members["SmartPointer"][0])

@@ -135,12 +135,14 @@ class RustLinker(Inference):
                 return ANYTHING
         found = self._dispatched(callee, arguments)
         if found == (callee,) and symbol and symbol.parent.kind == "trait":
-            # `T::new()` can run any impl's method, as a call on an object can.
+            # It can run any impl's method: a subtrait may be had through a blanket impl.
+            if owner.symbol and owner.symbol.kind in ("trait", "type"):
+                owner = owner._replace(symbol=symbol.parent)
             return (callee._replace(receiver=owner._replace(name=THIS)),)
         return found
 
     def _ranked(self, values: Values, caller: Symbol) -> Values:
-        """Of `cfg` twins, those that are off are guesses. So are impls that nothing tells apart."""
+        """Of `cfg` twins, those that are off are guesses. So are all that nothing tells apart."""
         switched = self.needed_features(caller)
         levels = {v: self.dormancy(v.symbol, switched) for v in values if v.symbol and is_ours(v)}
         limit = min(levels.values(), default=0)
@@ -152,9 +154,8 @@ class RustLinker(Inference):
         if any(map(_is_borrowed, active)):
             is_unclear = caller.parent.flags & Mark.BORROWED
             active = own or [v for v in active if is_unclear or not _is_borrowed(v)] or active
-        impls = {(v.receiver, v.symbol.parent) for v in active if v.symbol and v.receiver}
-        is_tied = len(impls) > len({receiver for receiver, _ in impls})
-        if is_tied or len({block.name for _, block in impls}) > 1:
+        candidates = {value.symbol for value in active}
+        if len(candidates) > 1:
             active = []
         return tuple(
             [v._replace(name=DOUBTED) if v in levels and v not in active else v for v in values]

@@ -2,7 +2,7 @@
 
 from gitgraph._facts.model import ALIAS_KINDS, TYPE_KINDS, Flag, Op
 from gitgraph._languages.rust.crates import Crates
-from gitgraph._languages.rust.marks import PATH_KEYWORDS, UNNAMED, Mark, Path
+from gitgraph._languages.rust.marks import PATH_KEYWORDS, Mark, Path
 from gitgraph._languages.rust.prelude import ADOPTED, ALWAYS_IN_SCOPE
 from gitgraph._link.linker import STAR
 from gitgraph._link.project import File, Symbol
@@ -173,10 +173,11 @@ class Names(Crates):
             found = []
             seen: set[object] = {(scope, True), (scope, False)}
             pending = [(scope, True, 0)]
+            own = self.lineage(self.module_of(scope))
             for importer, sees_private, distance in pending:
                 around = self.lineage(self.module_of(importer))
                 for source, is_private in self._globs(importer, plain):
-                    private = sees_private and source.symbol in around
+                    private = source.symbol in around and source.symbol in own
                     key = (source.symbol or source, private)
                     if key not in seen and (sees_private or not is_private):
                         seen.add(key)
@@ -308,6 +309,15 @@ class Names(Crates):
                 return found
         return super().outside_member(owner, name, want)
 
+    def _globbed_names(self, scope: Symbol, name: str) -> list[str]:
+        """A name, and those that it is given by the imports of the modules that a scope globs."""
+        names = [name]
+        for source, _, _ in self._sources(scope, False):
+            for alias in self.project.children(source.symbol) if source.symbol else ():
+                if alias.kind == "import" and alias.file.facts.key(alias.definition.value) == name:
+                    names.append(alias.name)
+        return list(dict.fromkeys(names))
+
     def sees_trait(self, file: File, trait: Symbol) -> bool:
         """Whether the trait is in scope anywhere in a file, as its methods need."""
 
@@ -318,8 +328,8 @@ class Names(Crates):
             found: list[Value] = []
             for symbol in file.symbols:
                 if symbol.kind == "import" and symbol.name == STAR:
-                    found += self._globbed(symbol.parent, trait.name, Want.TYPE)
-                    found += self._globbed(symbol.parent, UNNAMED + trait.name, Want.TYPE)
+                    for name in self._globbed_names(symbol.parent, trait.name):
+                        found += self._globbed(symbol.parent, name, Want.TYPE)
                 elif symbol.kind == "import" and not symbol.name.islower():
                     found += self.aliased(symbol, Want.TYPE)
             return any(value.symbol is trait for value in found)

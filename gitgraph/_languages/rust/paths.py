@@ -149,6 +149,8 @@ class PathWalker(BlockWalker):
         return self.make(Op.APPLY, self.make(Op.BUILTIN, name), self.field(node, "element"))
 
     def on_tuple_type(self, node: Node) -> int:
+        if len(self.parts(node)) == 1 and not any(child.type == "," for child in node.children):
+            return self.visit_children(node)
         return self.make(Op.TUPLE, *[self.visit(part) for part in self.parts(node)])
 
     on_unit_type = on_tuple_type
