@@ -15,6 +15,7 @@ import json
 import re
 import subprocess
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlparse
@@ -130,6 +131,12 @@ def resolve(clangd: Clangd, path: Path, name: Node, kinds: dict[Place, str]) -> 
     return places if kinds[places[0]] in CALLABLE else []
 
 
+@cache
+def original(repo: Path, copy: Path) -> Path:
+    """The source of a header that the build only copied."""
+    return next((p for p in repo.rglob(copy.name) if p.read_bytes() == copy.read_bytes()), copy)
+
+
 def build_oracle(repo: Path, build: Path) -> dict[str, Any]:
     commands = json.loads((build / "compile_commands.json").read_text())
     compiled = {Path(command["directory"], command["file"]).resolve() for command in commands}
@@ -146,7 +153,8 @@ def build_oracle(repo: Path, build: Path) -> dict[str, Any]:
         for name in callees(path, source):
             text = (name.text or b"").decode()
             site = path.relative_to(repo).as_posix(), name.start_point[0] + 1, text
-            for target, line in resolve(clangd, path, name, kinds):
+            for found, line in resolve(clangd, path, name, kinds):
+                target = original(repo, found) if found.is_relative_to(build) else found
                 if not target.is_relative_to(repo):
                     external.add(site)
                     continue

@@ -19,6 +19,7 @@ from gitgraph._languages.c.noise import Word
 from gitgraph._languages.c.typenames import TEMPLATES, Declarator, declarator
 
 _SPECIFIERS = ("storage_class_specifier", "type_qualifier", "virtual", "virtual_specifier")
+_WITH_FIXTURE = re.compile(rb"_[FP]\Z|FIXTURE|TYPED_TEST|TEST_CASE_METHOD")
 _LISTS = ("argument_list", "initializer_list")
 
 
@@ -105,7 +106,7 @@ class Declarations(Expressions):
             definition.value = self.instance(written)
             definition.flags |= Flag.DECLARED if written else 0
             self.in_body = True
-            self.viewpoint = index if definition.flags & (CONST | UNUSUAL) else FILE
+            self.viewpoint = index if definition.flags & (CONST | UNUSUAL | GENERATED) else FILE
             if node.type == "function_definition":
                 for part in node.named_children:
                     if part.start_byte >= found.function.end_byte:
@@ -140,8 +141,15 @@ class Declarations(Expressions):
         """`TEST_F(Fixture, Name) {}` is a method of the fixture; others go by their argument."""
         inner = self.prepared.plain[macro.opening + 1 : macro.end - 1].decode(errors="replace")
         names = [part.strip() for part in inner.split(",")]
-        if len(names) == 2 and all(map(str.isidentifier, names)) and b"TEST" in macro.text:
-            has_fixture = macro.text.endswith((b"_F", b"_P")) or b"TYPED" in macro.text
+        if macro.text.startswith(b"BOOST_"):
+            names.reverse()
+        has_fixture = bool(_WITH_FIXTURE.search(macro.text))
+        if (
+            len(names) > 1
+            and names[0].isidentifier()
+            and (has_fixture or macro.text.endswith(b"TEST"))
+        ):
+            names[1] = names[1] if names[1].isidentifier() else macro.text.decode()
             fixture = self.name(names[0], as_type=True) if has_fixture else UNKNOWN
             self.owner = self.extension(names[0], at, fixture)
             return self.add(at, "method" if has_fixture else "function", node, GENERATED, names[1])

@@ -23,7 +23,7 @@ class Expressions(TypeNames):
         self._braces = 0
 
     def on_identifier(self, node: Node) -> int:
-        is_filler = self.prepared.code[node.start_byte : node.end_byte] in (b"", b"_")
+        is_filler = bytes(self.prepared.code[node.start_byte : node.end_byte]) in (b"", b"_")
         return UNKNOWN if is_filler else self.use_name(node)
 
     def on_qualified_identifier(self, node: Node) -> int:
@@ -198,7 +198,8 @@ class Expressions(TypeNames):
             self.use_operator("()", name, callee, *given)
         call = self.make(Op.CALL, callee, *given)
         self.refer(Use.INVOKE, call, name)
-        return self.operated(call, "move") if key == "move" else call
+        is_temporary = self.is_cpp and function.type != "field_expression" and key[:1].isupper()
+        return self.operated(call, "move") if is_temporary or key == "move" else call
 
     def construct(self, written: int, given: list[int], at: Node) -> None:
         node = self.out.expressions[written]

@@ -6,6 +6,7 @@ from gitgraph._languages.c.flags import (
     ELSEWHERE,
     GENERATED,
     OPERATOR,
+    SPECIALIZED,
     UNUSUAL,
     VIRTUAL,
 )
@@ -134,7 +135,11 @@ class CLinker(Overloads):
         functions = [v for v in sure if v.kind == Is.FUNCTION and v.symbol]
         if len(functions) > 1 and file.facts.language != "c":
             overloads = [v.symbol for v in functions if v.symbol and v.symbol.kind != "macro"]
-            if use == Use.INVOKE and len({self.shape(symbol) for symbol in overloads}) > 1:
+            special = [v for v in functions if v.symbol and v.symbol.flags & SPECIALIZED]
+            if special:
+                unsure += special
+                sure = [value for value in sure if value not in special]
+            elif use == Use.INVOKE and len({self.shape(symbol) for symbol in overloads}) > 1:
                 unsure += functions
                 sure = [value for value in sure if value not in functions]
         return self._with_guesses(sure, unsure, use)

@@ -236,7 +236,8 @@ class Names(Includes):
             unsure = shared + lent + headed
         if unsure and all(symbol.kind in FUNCTION_KINDS for symbol in unsure):
             return tuple([Value(Is.FUNCTION, symbol, name=MAYBE) for symbol in unsure])
-        if unsure or (scope.kind == "macro" and not LIBRARY.fullmatch(name)):
+        is_expanded = scope.kind == "macro" or scope.flags & GENERATED
+        if unsure or (is_expanded and not LIBRARY.fullmatch(name)):
             return ANYTHING
         return ANYTHING if self._may_inherit(scope) else outside(name)
 

@@ -19,7 +19,7 @@ from gitgraph._link.values import (
 _NUMBERS = frozenset({"int", "bool", "char", "short", "long", "float", "double", "unsigned"})
 _PRELUDE_METHODS = {"->": "deref", "*": "deref", "[]": "at"}
 _MAX_ARROWS = 4
-#: The `name` of an object that `std::move` gave.
+#: The `name` of an object that is a temporary, or that `std::move` gave.
 _MOVED = "moved"
 
 
@@ -164,8 +164,10 @@ class Overloads(Names):
     def result(self, callee: Value, arguments: Arguments) -> Values:
         if _is_prelude(callee, "function") and callee.kind == Is.OBJECT and callee.arguments:
             return either([self.result(value, arguments) for value in callee.arguments[0]])
-        if callee.kind == Is.FOREIGN and _is_number(callee):
-            return (callee,)
+        if _is_number(callee) or (
+            callee.symbol and not callee.symbol.file.number and callee.kind == Is.OBJECT
+        ):
+            return (callee,)  # a built-in type, called by another name
         return super().result(callee, arguments)
 
     def outside_member(self, owner: Value, name: str, want: int) -> Values:
@@ -263,8 +265,9 @@ class Overloads(Names):
         if all(known != ANYTHING for known in given):
             chosen = best(chosen, lambda f: not (f.symbol and f.symbol.definition.generics))
         bound = best(chosen, lambda f: self._binding(f, given))
-        # Whether an argument is a temporary is not tracked, so its own overload stays a guess.
-        movers = [f._replace(name=MAYBE) for f in chosen if f not in bound and _takes_rvalue(f)]
+        # Whether an argument is a temporary is only estimated, so the other overload stays a guess.
+        moves = any(map(_takes_rvalue, chosen))
+        movers = [f._replace(name=MAYBE) for f in chosen if moves and f not in bound]
         return (*[value for value in callees if value not in scores], *bound, *movers)
 
     def _binding(self, function: Value, arguments: Arguments) -> int:
@@ -277,9 +280,10 @@ class Overloads(Names):
         )
         total = 0
         for ((_, _, takes), taken), given in zip(written, arguments, strict=False):
-            if taken and given and taken[0].kind == given[0].kind == Is.OBJECT:
+            if taken and given and taken[0].symbol and given[0].kind != Is.UNKNOWN:
                 if takes & RVALUE:
-                    total += 2 if given[0].name == _MOVED else -1
+                    converted = not self.viewed_as(given[0], taken[0].symbol)
+                    total += 2 if converted or given[0].name == _MOVED else -1
                 else:
                     total += (taken[0].name == READ_ONLY) == (given[0].name == READ_ONLY)
         return total
