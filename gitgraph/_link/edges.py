@@ -19,7 +19,6 @@ from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import DOUBTED, SUPER, Is, Value, Values, Want
 
 _EDGE_KINDS = ("references", "calls", "calls", "imports", "inherits")
-_CONTRACTS = ("interface", "trait")
 _MAX_ALIASES = 16
 
 
@@ -55,7 +54,7 @@ def link(linker: Linker, path: str, keys: Collection[str] | None) -> tuple[set[E
                 source = _source(linker, file.symbols[owner], inherits=use == Use.INHERIT)
                 if use != Use.INHERIT:
                     sources[owner] = source
-                elif kind == "implements" and source.kind in _CONTRACTS:
+                elif kind == "implements" and source.kind in linker.CONTRACTS:
                     kind = "inherits"
             else:
                 source = sources[owner]
@@ -115,7 +114,7 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, i
             elif operator != Op.MODULE:
                 ends.append((kind, ANY_NAMESAKE, 0, False))
         elif symbol and _is_target(value, symbol) and (symbol.index or use == Use.IMPORT):
-            label = "implements" if use == Use.INHERIT and symbol.kind in _CONTRACTS else kind
+            label = "implements" if use == Use.INHERIT and symbol.kind in linker.CONTRACTS else kind
             is_type = value.kind == Is.TYPE or symbol.kind == "type"
             if is_type and kind == "calls" and linker.CONVERSIONS:
                 label = "references"
@@ -188,7 +187,7 @@ def _mixed_in(linker: Linker, symbol: Symbol) -> list[tuple[Symbol, Symbol]]:
     for position, provider in enumerate(providers[:-1]):
         related = {value.symbol for value in linker.ancestors(provider)}
         others = [other for other in providers[position + 1 :] if other not in related]
-        if not others or provider.kind in _CONTRACTS:
+        if not others or provider.kind in linker.CONTRACTS:
             continue
         later = tuple([Value(Is.OBJECT, other) for other in others])
         for method in linker.project.children(provider):

@@ -32,6 +32,8 @@ class Linker(Calls):
     MODULES_ARE_VALUES: ClassVar[bool] = False
     #: `Type(x)` only converts, so it mentions the type and calls nothing.
     CONVERSIONS: ClassVar[bool] = False
+    #: The kinds of base that are implemented rather than inherited from.
+    CONTRACTS: ClassVar[tuple[str, ...]] = ("interface", "trait")
     #: Methods that the language or its library calls on any object, between spaces.
     HOOK_METHODS: ClassVar[str] = ""
     #: The types of "no object", such as null, on which a member is never meant.
