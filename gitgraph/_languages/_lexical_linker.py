@@ -1,0 +1,147 @@
+"""The linkers for what `_lexical.py` extracts, which has settled all that one file can tell."""
+
+from typing import ClassVar
+
+from gitgraph._facts.model import (
+    ALIAS_KINDS,
+    FUNCTION_KINDS,
+    MODULE_KEY,
+    Expression,
+    Flag,
+    Op,
+    Reference,
+    Use,
+)
+from gitgraph._languages._lexical import TYPE_LIKE
+from gitgraph._languages._scoped import ScopedLinker
+from gitgraph._link.linker import STAR
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
+
+_CONTRACTS = ("interface", "trait")
+
+
+class LexicalLinker(ScopedLinker):
+    EXTENSIONS = False
+    #: The kinds of type whose name is also a function that makes one.
+    CONSTRUCTED: ClassVar[frozenset[str]] = frozenset()
+
+    def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
+        """A member of a tuple is that of the first module in it that has one, or else its end."""
+        node = file.expressions[expression]
+        if node[0] not in (Op.MEMBER, Op.TYPE_MEMBER) or file.expressions[node[1]][0] != Op.TUPLE:
+            return super().denote(file, expression, want)
+        key = (file, expression, want)
+        if key not in self.frame:
+            self.frame[key] = self._among(
+                file, node, Want.TYPE if node[0] == Op.TYPE_MEMBER else want
+            )
+        values: Values = self.frame[key]
+        return values
+
+    def _among(self, file: File, node: Expression, want: int) -> Values:
+        *modules, otherwise = file.expressions[node[1]][1:]
+        found: list[Value] = []
+        unsure = False
+        for module in modules:
+            for owner in self.evaluate(file, module, Want.TYPE):
+                values = self.member(owner, node[2], want)
+                unsure |= ANYTHING[0] in values
+                found += [value for value in values if self.is_visible(value, file)]
+            if found and not self.OVERLOADS:
+                return either([tuple(found)])
+        unsure &= node[2] not in self.builtins
+        if found:
+            return either([tuple(found)])
+        last = self.denote(file, otherwise, want)
+        return ANYTHING if unsure and all(v.kind == Is.OUTSIDE for v in last) else last
+
+    def is_visible(self, value: Value, file: File) -> bool:
+        if value.symbol is None:
+            return value.kind == Is.MODULE
+        return value.symbol.file is file or not value.symbol.flags & Flag.PRIVATE
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        return outside(name)
+
+    def fits(self, symbol: Symbol, want: int) -> bool:
+        if symbol.kind in ALIAS_KINDS or symbol.kind in self.CONSTRUCTED:
+            return True
+        return (symbol.kind in TYPE_LIKE) == (want == Want.TYPE)
+
+    def own(self, module: Symbol, name: str, want: int) -> Values:
+        symbols = [s for s in self.project.declared(module, name) if self.fits(s, want)]
+        found = either([self.meaning([symbol], want) for symbol in symbols])
+        return tuple([v for v in found if not v.symbol or self.fits(v.symbol, want)])
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        symbol = module.symbol
+        if symbol is None:
+            return ANYTHING
+
+        def compute() -> Values:
+            found = self.own(symbol, name, want)
+            if found and not self.OVERLOADS:
+                return found
+            for star in reversed(self.project.declared(symbol, STAR)):
+                passed = self.members(self.aliased(star, Want.TYPE), name, want)
+                shown = tuple([v for v in passed if self.is_visible(v, symbol.file)])
+                if shown and not self.OVERLOADS:
+                    return shown
+                found += shown or (ANYTHING if ANYTHING[0] in passed and not found else NOTHING)
+            return found or outside(name)
+
+        return self.remember(("member", symbol, name, want), compute, outside(name))
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        return [symbol.name, MODULE_KEY] if symbol.kind == "namespace" else [symbol.name]
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        """A call of what a protocol or class declares may reach any of its implementations."""
+        return tuple([
+            value._replace(receiver=Value(Is.OBJECT, value.symbol.parent))
+            if value.kind == Is.FUNCTION and value.symbol and value.symbol.parent.kind in _CONTRACTS
+            else value
+            for value in values
+        ])  # fmt: skip
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        if symbol.kind not in FUNCTION_KINDS or symbol.flags & Flag.ABSTRACT:
+            return []
+        count = len(symbol.definition.parameters)
+        return [
+            ("overrides", symbol, declared)
+            for base in symbol.parent.definition.bases
+            for contract in self.evaluate(symbol.file, base, Want.TYPE)
+            if contract.symbol
+            for declared in self.project.declared(contract.symbol, symbol.name)
+            if declared.flags & Flag.ABSTRACT and len(declared.definition.parameters) == count
+        ]
+
+
+class ArityLinker(LexicalLinker):
+    """Functions of one name and different numbers of parameters have nothing in common."""
+
+    OVERLOADS = True
+
+    def fits(self, symbol: Symbol, want: int) -> bool:
+        # A behaviour's callback is only ever called in the modules that implement it.
+        is_callback = symbol.kind == "method" and symbol.parent.kind == "namespace"
+        return not is_callback and super().fits(symbol, want)
+
+    def is_tied(self, function: Value, chosen: list[Value]) -> bool:
+        """Equals are clauses that stand apart, or branches of a conditional compilation."""
+        return False
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        if reference[0] == Use.INVOKE:
+            arguments = [ANYTHING] * (len(file.expressions[reference[1]]) - 2)
+            fitting = [
+                v for v in values if v.kind != Is.FUNCTION or self.pair(v, arguments) is not None
+            ]
+            values = tuple(fitting) or self.misfit(file.facts.reference_key(reference))
+        return super().targets(values, file, reference)
+
+    def misfit(self, name: str) -> Values:
+        """What is called when no namesake in sight takes so many arguments."""
+        return NOTHING

@@ -1,0 +1,34 @@
+from gitgraph._facts.model import MODULE_KEY
+from gitgraph._languages._lexical_linker import ArityLinker
+from gitgraph._languages._scoped import MODULE_TAG
+from gitgraph._languages.elixir import LANGUAGES
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want
+
+
+class ElixirLinker(ArityLinker):
+    assert LANGUAGES[0].dialect
+    DIALECT = LANGUAGES[0].dialect
+
+    def declared_modules(self, file: File, path: str) -> list[Symbol]:
+        found = [
+            declaring.symbols[int(index)]
+            for declaring in self.project.tagged(MODULE_TAG + path)
+            for index, name in declaring.entries("module")
+            if name == path and index.isdecimal() and int(index) < len(declaring.symbols)
+        ]
+        return self.nearest(file, found)
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        if receiver.kind == Is.TYPE:
+            return self.module_member(receiver, name, want)
+        return super().member(receiver, name, want)
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        return (
+            [symbol.name, MODULE_KEY] if symbol.kind == "interface" else super().spellings(symbol)
+        )
+
+    def misfit(self, name: str) -> Values:
+        """A macro may have defined or imported it."""
+        return NOTHING if name in self.builtins else ANYTHING
