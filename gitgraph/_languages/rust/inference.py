@@ -171,6 +171,8 @@ class Inference(Methods):
             return (Value(Is.OBJECT, symbol.parent),)
         if symbol and symbol.kind == "type" and symbol.parent.kind == "trait" and holder.receiver:
             return self._projected(Value(Is.TYPE, symbol, (instances((holder.receiver,)),)), 0)
+        if holder.receiver and not is_ours(holder):
+            holder = holder._replace(receiver=instances((holder.receiver,))[0])
         values = super().held(holder)
         return self._normal(trimmed(values)) if holder.receiver else values
 

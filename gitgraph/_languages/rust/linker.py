@@ -31,8 +31,7 @@ class RustLinker(Inference):
     PRELUDE = PRELUDE
 
     def choose(self, callees: Values, arguments: Arguments) -> Values:
-        if len(callees) == 1:
-            callees = self._dispatched(callees[0], arguments)
+        callees = either([self._dispatched(callee, arguments) for callee in callees])
         if len(callees) < 2 or not arguments:
             return callees
         scores = [self._score(callee, arguments) for callee in callees]

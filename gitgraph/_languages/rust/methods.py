@@ -198,10 +198,17 @@ class Methods(Impls):
 
     def _absent(self, receiver: Value, name: str) -> Values:
         """A method that was not found: from outside, or made by a macro and so a guess."""
+        if is_parameter(receiver) and self.declarers(name):
+            return ANYTHING
         if name in _PROJECTIONS and is_ours(receiver):
             return (Value(Is.OUTSIDE, None, (), receiver, "project"), *ANYTHING)
         if name in _UNIVERSAL or name == "into_iter":
             return (Value(Is.OUTSIDE, None, (), receiver, name),)
+        if is_parameter(receiver) and not (
+            is_ours(receiver) and receiver.symbol and receiver.symbol.kind == "type_parameter"
+        ):
+            # It stands for a type that inference did not get to.
+            return ANYTHING
         if is_parameter(receiver) or self._is_trait(receiver):
             return ANYTHING if self.declarers(name) else outside()
         # An unknown wrapper may deref to what it holds.
