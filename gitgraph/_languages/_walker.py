@@ -129,7 +129,7 @@ class Walker:
         row, column = span.end_point
         return self.out.define(
             Definition(
-                self.text(name) if spelled is None else spelled,
+                (self.text(name) or "<missing>") if spelled is None else spelled,
                 kind,
                 self.owner if parent is None else parent,
                 name.start_point[0] + 1,
