@@ -1,0 +1,1 @@
+"""Compiler-grade edges, from SCIP indexers and language servers."""
