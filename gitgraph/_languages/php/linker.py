@@ -1,0 +1,191 @@
+"""Absolute names, included files, and members by whether they are called."""
+
+import posixpath
+
+from gitgraph._facts.model import TYPE_KINDS, Flag, Op, Reference
+from gitgraph._languages.php import marks
+from gitgraph._link.calls import Arguments
+from gitgraph._link.linker import Linker
+from gitgraph._link.project import File, Symbol, enclosing_folders, join
+from gitgraph._link.values import (
+    ANYTHING,
+    DOUBTED,
+    SUPER,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    outside,
+)
+
+_KINDS = {marks.CLASS: TYPE_KINDS, marks.FUNCTION: {"function"}, marks.CONSTANT: {"constant"}}
+_MAX_INCLUDED = 200
+_MAX_HEIRS = 16
+
+
+def _namespace(symbol: Symbol) -> str:
+    rows = reversed(symbol.file.entries(marks.NAMESPACE))
+    starts = (row for row in rows if len(row) == 2 and row[1].isdecimal())
+    return next((name for name, first in starts if int(first) <= symbol.index), "")
+
+
+class PhpLinker(Linker):
+    CONTRACTS = ("interface",)
+    EMPTY_TYPES = frozenset({marks.SCALAR})
+
+    def module(self, file: File, path: str) -> Values:
+        word, _, rest = path.partition(" ")
+        if word == marks.PATH:
+            found = self._included(file, rest)
+            return (Value(Is.MODULE, self.project.file(found).root),) if found else outside(rest)
+        if word != marks.FILE_OF:
+            return (Value(Is.MODULE, file.root, name=path),)
+        space, _, full = rest.partition(" ")
+        namespace, _, name = full.rpartition("\\")
+        key = name if space == marks.CONSTANT else name.lower()
+        return tuple([
+            Value(Is.MODULE, value.symbol.file.root, name=value.name)
+            for value in self._top_level(file, space, namespace.lower(), key)
+            if value.symbol
+        ])  # fmt: skip
+
+    def _included(self, file: File, path: str) -> str:
+        if "*" in path:  # some root folder, and then a path that only one file ends in
+            tail = "/" + path.rpartition("*")[2].lstrip("/")
+            namesakes = self.project.with_name(posixpath.basename(tail))
+            found = [other for other in namesakes if f"/{other}".endswith(tail)]
+            return found[0] if len(found) == 1 else ""
+        folders = [file.folder] if path.startswith(".") else enclosing_folders(file.folder)
+        wanted = [posixpath.normpath(join(folder, path)) for folder in folders]
+        return next((other for other in wanted if other in self.project.paths), "")
+
+    def _reach(self, file: File) -> set[str]:
+        """The files that running `file` includes, however indirectly."""
+
+        def compute() -> set[str]:
+            paths = [file.path]
+            for path in paths:
+                source = self.project.file(path)
+                for node in source.expressions:
+                    if node[0] == Op.MODULE and node[1].startswith(f"{marks.PATH} "):
+                        found = self._included(source, node[1].partition(" ")[2])
+                        if found and found not in paths and len(paths) < _MAX_INCLUDED:
+                            paths.append(found)
+            return set(paths)
+
+        return self.remember(("reach", file), compute, set())
+
+    def _top_level(self, file: File, space: str, namespace: str, name: str) -> Values:
+        def by_namespace() -> dict[str, list[Symbol]]:
+            groups: dict[str, list[Symbol]] = {}
+            for symbol in self.project.named(name):
+                if not symbol.parent.index and symbol.kind in _KINDS.get(space, ()):
+                    groups.setdefault(_namespace(symbol), []).append(symbol)
+            return groups
+
+        groups: dict[str, list[Symbol]] = self.remember((space, name), by_namespace, {})
+        twins = groups.get(namespace, [])
+        if len(twins) > 1:
+            near = [twin for twin in twins if twin.file is file]
+            twins = near or [t for t in twins if t.file.path in self._reach(file)] or twins
+        found = self.meaning(twins, Want.VALUE)
+        if len({twin.file for twin in twins}) > 1:
+            return tuple([value._replace(name=DOUBTED) for value in found])
+        return found
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        if module.symbol is None:
+            return ANYTHING
+        space, _, written = module.name.partition(" ")
+        namespace = written.removesuffix(marks.OR_GLOBAL)
+        found = self._top_level(module.symbol.file, space, namespace, name)
+        if not found and namespace != written:
+            found = self._top_level(module.symbol.file, space, "", name)
+        return found or outside(f"{namespace}\\{name}")
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        kind, owner = receiver.kind, receiver.symbol
+        if kind == Is.MODULE:
+            return self.module_member(receiver, name, want)
+        if kind == Is.KEYWORD:
+            return self.members(receiver.arguments[0], name, Want.CALLEE)
+        if kind == Is.CALLABLE:
+            return (receiver,) if name == marks.INVOKE else outside()
+        if owner and kind in (Is.OBJECT, Is.TYPE):
+            found = self._find(owner, name, want == Want.CALLEE, receiver.name == SUPER)
+            return self.meaning(found, want, receiver) or self._missing(receiver, owner, want)
+        if kind == Is.FOREIGN and want == Want.CALLEE:
+            return (*self._in_heirs_of_outside(name), *outside())
+        return outside() if kind == Is.OUTSIDE and "\\" in receiver.name else ANYTHING
+
+    def _find(self, owner: Symbol, name: str, called: bool, inherited: bool) -> list[Symbol]:
+        def compute() -> list[Symbol]:
+            line = [value.symbol for value in self.ancestors(owner) if value.symbol]
+            found: list[Symbol] = []
+            promised: list[Symbol] = []
+            for holder in line if inherited else [owner, *line]:
+                own = self.project.declared(holder, name)
+                own = [m for m in own if (m.kind in ("method", "import")) == called]
+                if own and holder is not owner and self._only_promises(holder, own[0]):
+                    promised = promised or own
+                    continue
+                found += own
+                if not self.sees_past(own):
+                    break
+            return found or promised
+
+        return self.remember((owner, name, called, inherited), compute, [])
+
+    @staticmethod
+    def _only_promises(holder: Symbol, member: Symbol) -> bool:
+        return holder.kind == "interface" or bool(member.flags & Flag.ABSTRACT)
+
+    def _missing(self, receiver: Value, owner: Symbol, want: int) -> Values:
+        """Another class may have it: an heir, or one that `__call` hands the call to."""
+        if receiver.kind == Is.TYPE and not receiver.name and want == Want.CALLEE:
+            is_closed = all(ancestor.symbol for ancestor in self.ancestors(owner))
+            if is_closed and not any(
+                self._find(owner, magic, True, False) for magic in ("__call", "__callstatic")
+            ):
+                return outside()
+        return ANYTHING
+
+    def _in_heirs_of_outside(self, name: str) -> Values:
+        """An object of an outside type may be of any class that has an outside ancestor."""
+
+        def compute() -> Values:
+            local = [s for f in self.project.tagged(marks.local_tag(name)) for s in f.symbols]
+            return tuple([
+                Value(Is.FUNCTION, method, name=DOUBTED)
+                for method in dict.fromkeys([*self.project.named(name), *local])
+                if method.kind == "method"
+                and method.name == name
+                and not method.flags & Flag.PRIVATE
+                and (
+                    method.parent.kind == "trait"
+                    or any(base.symbol is None for base in self.ancestors(method.parent))
+                )
+            ])  # fmt: skip
+
+        found = self.remember(("outside heirs", name), compute, ANYTHING)
+        return found if len(found) < _MAX_HEIRS else ANYTHING
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        return ANYTHING if callee.name == DOUBTED else super().result(callee, arguments)
+
+    def operate(self, value: Value, operation: str) -> Values:
+        if operation == marks.DOCUMENTED:
+            return (value,) if value.symbol else ANYTHING
+        return either(value.arguments) if value.kind == Is.TUPLE else ANYTHING
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        is_hidden = inherited.flags & Flag.PRIVATE and inherited.parent.kind != "trait"
+        return not is_hidden and super().overrides(method, inherited)
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        """A member of a class that is only a guess is one too."""
+        return tuple([
+            v._replace(name=DOUBTED) if v.receiver and v.receiver.name == DOUBTED else v
+            for v in values
+        ])  # fmt: skip

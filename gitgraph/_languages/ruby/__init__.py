@@ -1,0 +1,16 @@
+from gitgraph._languages import Language
+
+LANGUAGES = (
+    Language(
+        name="ruby",
+        version=1,
+        extractor="ruby.calls:extract",
+        linker="ruby.linker:RubyLinker",
+        suffixes=(".rb", ".rake", ".gemspec", ".ru", ".jbuilder", ".podspec", ".thor"),
+        filenames=(
+            "Rakefile", "rakefile", "Gemfile", "Guardfile", "Capfile", "Vagrantfile", "Podfile",
+            "Fastfile", "Brewfile", "Thorfile",
+        ),
+        interpreters=("ruby", "jruby", "truffleruby"),
+    ),
+)  # fmt: skip

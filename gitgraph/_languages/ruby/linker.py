@@ -1,0 +1,268 @@
+"""Method lookup, top-level methods and `require`."""
+
+import posixpath
+
+from gitgraph._facts.model import FUNCTION_KINDS, Flag, Op, Reference, Use
+from gitgraph._languages.ruby import marks
+from gitgraph._languages.ruby.constants import Constants
+from gitgraph._link.calls import Arguments
+from gitgraph._link.project import File, Symbol, enclosing_folders, join
+from gitgraph._link.values import (
+    ANYTHING,
+    DOUBTED,
+    NOTHING,
+    SUPER,
+    THIS,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    outside,
+)
+
+_KERNEL = frozenset({
+    "puts", "print", "p", "pp", "printf", "warn", "raise", "fail", "require", "require_relative",
+    "load", "autoload", "loop", "lambda", "proc", "format", "sprintf", "sleep", "rand", "catch",
+    "throw", "exit", "abort", "system", "block_given?", "binding", "caller", "Array", "String",
+    "Integer", "Float", "Hash", "private", "public", "protected", "module_function", "include",
+    "extend", "prepend", "send", "respond_to?", "is_a?", "nil?", "method", "instance_eval",
+})  # fmt: skip
+_RETURN_SELF = ("dup", "clone", "freeze", "tap", "itself", "extend")
+_LOAD_FOLDERS = ("lib", "test", "spec")
+#: The core classes and modules that a literal's class has above it.
+_CORE_ANCESTORS = {
+    "Array": ("Enumerable",), "Hash": ("Enumerable",), "Range": ("Enumerable",),
+    "Integer": ("Numeric", "Comparable"), "Float": ("Numeric", "Comparable"),
+    "String": ("Comparable",),
+}  # fmt: skip
+_MAX_ALIASES = 16
+
+
+def _doubted(values: Values) -> Values:
+    return tuple([value._replace(name=DOUBTED) if value.symbol else value for value in values])
+
+
+class RubyLinker(Constants):
+    EMPTY_TYPES = frozenset({marks.NIL})
+
+    def module(self, file: File, path: str) -> Values:
+        if path == marks.ROOT:
+            return (Value(Is.MODULE),)
+        names = (f"{path}.rb", path)
+        if path.startswith("."):
+            wanted = [posixpath.normpath(join(file.folder, name)) for name in names]
+        else:
+            folders = enclosing_folders(file.folder)
+            wanted = [join(join(f, d), n) for f in folders for d in _LOAD_FOLDERS for n in names]
+            wanted += [
+                other
+                for other in self.project.with_name(posixpath.basename(names[0]))
+                if other.endswith(f"/lib/{names[0]}")
+            ]
+            wanted += names
+        found = next((p for p in wanted if p in self.project.paths and p != file.path), None)
+        return (Value(Is.MODULE, self.project.file(found).root),) if found else outside(path)
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        if name.startswith("$"):
+            return self.meaning(self.project.named(name), want) or ANYTHING
+        if want == Want.TYPE and name[:1].isupper():
+            return self.lexical(scope, name)
+        own = [s for s in self.project.declared(file.root, name) if s.kind == "function"]
+        found = self.meaning(own, want) or self._everywhere(name, None)
+        return found or (outside(name) if name in _KERNEL else ANYTHING)
+
+    def _everywhere(self, name: str, receiver: Value | None) -> Values:
+        """What all objects have: top-level methods, and what is added to `Object`."""
+
+        def compute() -> list[Symbol]:
+            return [s for s in self.project.named(name) if s.kind == "function"]
+
+        functions = self.remember(("top-level", name), compute, list[Symbol]())
+        found = self._on_core(("Object", "Kernel"), name, receiver)
+        return found or self.meaning(functions, Want.CALLEE, receiver)
+
+    def _on_core(self, classes: tuple[str, ...], name: str, receiver: Value | None) -> Values:
+        static = receiver is not None and receiver.kind == Is.OUTSIDE
+        for position, full_name in enumerate(classes):
+            for block in self.blocks(full_name)[:1]:
+                side = static and not position and full_name != "Object"
+                if found := self._find(block, name, static=side):
+                    return self.meaning(found, Want.CALLEE, receiver)
+        return NOTHING
+
+    def _own(self, link: Value, name: str) -> list[Symbol]:
+        side = Flag.STATIC if link.kind == Is.TYPE else 0
+        return [
+            member
+            for member in (self.own_members(link.symbol, name) if link.symbol else ())
+            if member.kind in ("method", "field")
+            and (member.flags & Flag.STATIC == side or member.flags & marks.BOTH_SIDES)
+        ]
+
+    def _find(self, owner: Symbol, name: str, *, static: bool, above: bool = False) -> list[Symbol]:
+        def compute() -> list[Symbol]:
+            line = self.chain(owner, static=static)
+            start = Value(Is.TYPE if static else Is.OBJECT, owner)
+            if above and start in line:
+                line = line[line.index(start) + 1 :]
+            groups = (self._own(link, name) for link in line)
+            if name.startswith("@"):
+                return [field for group in groups for field in group]
+            return next(filter(None, groups), [])
+
+        return self.remember(("method", owner, name, static, above), compute, [])
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        if want == Want.TYPE and name[:1].isupper():
+            return self.scoped(receiver, name)
+        kind, owner = receiver.kind, receiver.symbol
+        if owner and kind in (Is.OBJECT, Is.TYPE):
+            found = self._find(owner, name, static=kind == Is.TYPE, above=receiver.name == SUPER)
+            return self.meaning(found, want, receiver) or self.missing_member(receiver, name, want)
+        if kind not in (Is.OUTSIDE, Is.FOREIGN) or not receiver.name or name.startswith("@"):
+            return ANYTHING
+        above = (
+            _CORE_ANCESTORS.get(receiver.name, ()) if kind == Is.FOREIGN else ("Class", "Module")
+        )
+        added = self._on_core((receiver.name, *above, "Object", "Kernel"), name, receiver)
+        if added or receiver.name == "Object":
+            return added or ANYTHING
+        return self._built_in(receiver, name) or outside()
+
+    @staticmethod
+    def _built_in(receiver: Value, name: str) -> Values:
+        if name in _RETURN_SELF:
+            is_changed = name == marks.EXTEND
+            return (Value(Is.CALLABLE, None, ((receiver, *ANYTHING * is_changed),)),)
+        if name in ("new", "allocate") and receiver.kind in (Is.TYPE, Is.OUTSIDE):
+            created = receiver._replace(name=THIS) if receiver.name == SUPER else receiver
+            # These hand their calls on to an object that they are given.
+            is_proxy = receiver.name in ("SimpleDelegator", "WeakRef")
+            return (Value(Is.CALLABLE, None, (ANYTHING if is_proxy else instances((created,)),)),)
+        return NOTHING
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        owner = receiver.symbol
+        if owner is None or name.startswith("@"):
+            return ANYTHING
+        line = self.chain(owner, static=receiver.kind == Is.TYPE)
+        if receiver.name == SUPER:
+            is_open = owner.kind != "class" or ANYTHING[0] in line
+            return ANYTHING if is_open else self._built_in(receiver, name) or outside()
+        shared = self._everywhere(name, receiver)
+        if receiver.name != THIS:  # top-level methods are private
+            shared = tuple([v for v in shared if v.symbol and v.symbol.kind == "method"])
+        if shared and (owner.kind != "class" or any(link.symbol is None for link in line)):
+            return (*_doubted(shared), *ANYTHING)
+        return (
+            shared or self._built_in(receiver, name) or (outside() if name in _KERNEL else ANYTHING)
+        )
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        if callee.name == DOUBTED:
+            return ANYTHING
+        values = super().result(callee, arguments)
+        is_virtual = callee.receiver is not None and callee.receiver.name == THIS
+        if is_virtual and any(v.kind == Is.FOREIGN and v.name != marks.NIL for v in values):
+            return either([values, ANYTHING])  # a subclass may give an object of the project
+        return values
+
+    def operate(self, value: Value, operation: str) -> Values:
+        return (value,) if operation == marks.RESCUED and value.symbol else ANYTHING
+
+    def constructors(self, symbol: Symbol) -> list[Symbol]:
+        line = self.chain(self.openings(symbol)[0], static=False)
+        return next(filter(None, (self._own(link, "initialize") for link in line)), [])
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        return inherited.kind == "method" and not (method.flags | inherited.flags) & Flag.STATIC
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        owner = self.owner_of(symbol)
+        if symbol.kind != "method" or symbol.flags & Flag.CONSTRUCTOR or owner is None:
+            return []
+        static = bool(symbol.flags & Flag.STATIC)
+        above = self._find(owner, symbol.name, static=static, above=True)
+        first = self._find(owner, symbol.name, static=static)
+        prepended = [] if symbol in first else first
+        return [("overrides", symbol, base) for base in above if base is not symbol] + [
+            ("overrides", method, symbol) for method in prepended
+        ]
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        names = [symbol.name]
+        for name in names if symbol.kind in FUNCTION_KINDS else ():
+            for file in self.project.tagged(marks.alias_tag(name)):
+                for alias in file.symbols:
+                    if alias.name not in names and symbol in self._originals(alias):
+                        names.append(alias.name)
+        return names
+
+    def _originals(self, alias: Symbol) -> list[Symbol]:
+        """The methods that an alias, or an alias of an alias, is another name for."""
+        found = [alias]
+        for method in found:
+            call = method.file.expressions[method.definition.value]
+            if method.flags & marks.ALIAS and call[0] == Op.CALL and len(found) < _MAX_ALIASES:
+                self.project.touched |= method.file.bit
+                named = self.denote(method.file, call[1], Want.CALLEE)
+                found += [v.symbol for v in named if v.symbol and v.symbol not in found]
+        return found[1:]
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        groups: dict[Value | None, list[Value]] = {}
+        found: list[Value] = []
+        for value in values:
+            if value.kind == Is.FUNCTION:
+                groups.setdefault(value.receiver, []).append(value)
+            elif value.kind == Is.TYPE and value.symbol:
+                found += [Value(Is.TYPE, part) for part in self._parts(value.symbol, file)]
+            else:
+                found.append(value)
+        for group in groups.values():
+            for value in self._loaded_by(file, tuple(group)):
+                originals = self._originals(value.symbol) if value.symbol else []
+                is_call = reference[0] == Use.CALL
+                found += [value, *[value._replace(symbol=s) for s in originals if is_call]]
+        return tuple(found)
+
+    def _parts(self, symbol: Symbol, file: File) -> list[Symbol]:
+        """A use of a class is one of each opening that adds to it, not of a mere wrapper."""
+
+        def compute() -> list[Symbol]:
+            return [
+                block
+                for block in self.openings(symbol)
+                if block is symbol
+                or block.definition.bases
+                or any(m.kind == "method" for m in self.project.children(block))
+            ]
+
+        parts = self.remember(("parts", symbol), compute, [symbol])
+        # Programs that are never loaded together each have their own class of that name.
+        own = [part for part in parts if part.file is file]
+        is_whole = any(part.kind == "class" and "initialize" in part.members for part in own)
+        return own if is_whole else parts
+
+    def _loaded_by(self, file: File, rivals: Values) -> Values:
+        """Which of several definitions of one method wins depends on what is loaded last."""
+        homes = {value.symbol.file for value in rivals if value.symbol}
+        in_block = any(value.symbol and value.symbol.flags & marks.IN_BLOCK for value in rivals)
+        if homes == {file} or (len(homes) == 1 and not in_block):
+            return rivals
+        required = {
+            module.symbol.file
+            for node in file.expressions
+            if node[0] == Op.MODULE
+            for module in self.module(file, node[1])
+            if module.symbol
+        }
+        near = {file} & homes or required & homes
+        if len(near) != 1 or (in_block and file not in near):
+            return _doubted(rivals)
+        chosen = [value for value in rivals if value.symbol and value.symbol.file in near]
+        others = [v for v in rivals if v not in chosen and v.symbol and v.symbol.kind == "method"]
+        return (*chosen, *_doubted(tuple(others)))

@@ -1,0 +1,25 @@
+"""What the extractor and the linker agree on."""
+
+from gitgraph._facts.model import Flag
+
+#: A `module_function`: a method both of the module and of what includes it.
+BOTH_SIDES = Flag.CUSTOM
+#: A method made by `alias`. Its value is a call of the original.
+ALIAS = Flag.CUSTOM << 1
+#: A `def` in a block outside any class, which goes wherever the block is run.
+IN_BLOCK = Flag.CUSTOM << 2
+#: The extension that stands for the `A` of `class ::A::B`.
+ROOTED = Flag.CUSTOM << 3
+
+#: Operations that wrap the bases other than the superclass.
+INCLUDE, PREPEND, EXTEND = MIXINS = ("include", "prepend", "extend")
+#: The operation on a rescued exception, which may be of any subclass.
+RESCUED = "rescued"
+#: The MODULE that a leading `::` stands for.
+ROOT = "::"
+NIL = "NilClass"
+ANONYMOUS = "<anonymous>"
+
+
+def alias_tag(original: str) -> str:
+    return f"alias {original}"
