@@ -1,0 +1,360 @@
+"""Kotlin's names: implicit receivers, extensions, companions, imports and packages.
+
+A package is an OUTSIDE value with its dotted name, whose members may turn out to be ours.
+"""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op, Reference, Use
+from gitgraph._languages._tiers import Tiers, doubted, is_ours, type_name
+from gitgraph._languages.kotlin import marks
+from gitgraph._languages.kotlin.overloads import Overloads, is_extension
+from gitgraph._languages.kotlin.prelude import PRELUDE
+from gitgraph._link.calls import MISFIT, UNSURE
+from gitgraph._link.linker import STAR
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    SUPER,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    outside,
+)
+
+
+def _package(file: File) -> str:
+    return next((row[0] for row in file.entries(marks.PACKAGE) if row), "")
+
+
+def _build_module(file: File) -> str:
+    return f"/{file.path}".rpartition("/src/")[0]
+
+
+def _plain(values: Values) -> Values:
+    return tuple([value for value in values if not is_extension(value)])
+
+
+def _may_be_object(value: Value) -> bool:
+    """Whether what looked like a package may be a property that an outside class hands down."""
+    return value.kind == Is.OUTSIDE and value.name[:1].islower() and type_name(value)[:1].islower()
+
+
+class KotlinLinker(Overloads):
+    PRELUDE = PRELUDE
+    INHERITS_CONSTRUCTORS = False
+    MODULES_ARE_VALUES = True  # `unknown.name()` may call a top-level extension
+    CALL_METHOD = "invoke"
+    OPERATIONS: ClassVar[dict[str, tuple[str, ...]]] = {"iterate": ("iterator", "next")}
+
+    def module(self, file: File, path: str) -> Values:
+        values = outside()
+        for name in filter(None, path.split(".")):
+            values = either([self._qualified(file, value, name) for value in values])
+        return values
+
+    def _qualified(self, file: File, owner: Value, name: str) -> Values:
+        if owner.kind != Is.OUTSIDE:
+            return self.member(owner, name, Want.TYPE)
+        found = self._top_level(file, owner.name, name, Want.TYPE) if name[0].isupper() else ()
+        return found or outside(f"{owner.name}.{name}".lstrip("."))
+
+    def _top_level(self, file: File, package: str, name: str, want: int) -> Values:
+        def by_package() -> dict[str, list[Symbol]]:
+            groups: dict[str, list[Symbol]] = {}
+            for symbol in self.project.named(name):
+                if not symbol.parent.index:
+                    groups.setdefault(_package(symbol.file), []).append(symbol)
+            return groups
+
+        groups: dict[str, list[Symbol]] = self.remember(("top level", name), by_package, {})
+        found = [
+            symbol
+            for symbol in self.only(groups.get(package, []), want)
+            if symbol.file is file
+            or not (symbol.flags & Flag.PRIVATE or symbol.file.path.endswith(".kts"))
+        ]
+        values = [symbol for symbol in found if symbol.kind not in ("function", "property")]
+        if len(values) > 1:
+            near = [s for s in values if s.file is file] or [
+                s for s in values if _build_module(s.file) == _build_module(file)
+            ]
+            if len(near) != 1:
+                return ANYTHING
+            found = [symbol for symbol in found if symbol in near or symbol not in values]
+        if any(symbol.file.facts.language != "kotlin" for symbol in found):
+            return ANYTHING
+        return self.meaning(found, want)
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        found = self._top_level(self.prelude, owner.name, name, want) if owner.name else ()
+        return found or super().outside_member(owner, name, want)
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        if want == Want.TYPE and receiver.symbol:
+            # Its own come first, since its bases may name them.
+            own = self.only(self.own_members(receiver.symbol, name), want)
+            return self.meaning(
+                own or self.only(self.lookup(receiver.symbol, name), want), want
+            ) or (ANYTHING if is_ours(receiver) else outside())
+        return super().member(receiver, name, want)
+
+    def searches(self, file: File, node: Expression, want: int) -> list[Tiers]:
+        if node[0] != Op.MEMBER:
+            return [self._unqualified(file.symbols[node[2]], node[1], want, [])]
+        site, name = file.expressions[node[1]], node[2]
+        if site[0] == Op.MODULE:
+            return [[self._imported(file, v, name, want)] for v in self.evaluate(file, node[1])]
+        if site[0] != Op.TUPLE or len(site) < 3 or file.expressions[site[2]][0] != Op.NAME:
+            return [[ANYTHING]]
+        scope = file.symbols[file.expressions[site[2]][2]]
+        implicit = [values for part in site[3:] for values in self._with_casts(file, part)]
+        written = file.expressions[site[1]]
+        if written == (Op.BUILTIN, marks.ABSENT):
+            return [self._unqualified(scope, name, want, implicit)]
+        if written[0] == Op.KEYWORD:
+            rest = self._unqualified(scope, name, want, implicit)
+            return [self._past_local(file, written[1], rest)]
+        receivers, *casts = self._with_casts(file, site[1])
+        narrowed = either(casts)
+        return [self._on((r, *narrowed), scope, name, want, implicit) for r in receivers]
+
+    def _with_casts(self, file: File, expression: int) -> list[Values]:
+        node = file.expressions[expression]
+        parts = node[1:] if node[0] == Op.FIRST and node[1:] else (expression,)
+        found = [self.receivers(file, part) for part in parts]
+        return found[1:] if found[1:] and found[0] == ANYTHING else found
+
+    def _past_local(self, file: File, local: int, rest: Tiers) -> Iterator[Values]:
+        if file.expressions[local][0] == Op.DEF:
+            # Local functions of one name are overloads.
+            symbol = file.symbols[file.expressions[local][1]]
+            namesakes = self.project.declared(symbol.parent, symbol.name)
+            yield self.meaning([symbol], Want.CALLEE)
+            yield self.meaning([s for s in namesakes if s.index < symbol.index], Want.CALLEE)
+            yield from rest
+            return
+        values = self.evaluate(file, local)
+        if any(value.kind == Is.UNKNOWN or value.kind == Is.FOREIGN for value in values):
+            is_sure = not any(map(self.is_callable, values))
+            yield from rest if is_sure else map(doubted, rest)
+        elif any(map(self.is_callable, values)):
+            yield tuple([v for v in values if v.kind == Is.CALLABLE]) or outside()
+        else:
+            yield from rest
+
+    def _imported(self, file: File, owner: Value, name: str, want: int) -> Values:
+        if owner.kind == Is.OUTSIDE:
+            found = self._top_level(file, owner.name, name, want)
+            return found or outside(f"{owner.name}.{name}")
+        if owner.kind == Is.UNKNOWN:
+            return ANYTHING
+        return either([self._own(v, name, want) for v in self._faces(owner)]) or ANYTHING
+
+    def _faces(self, receiver: Value) -> Values:
+        """A type's name also stands for the object that it is, or for its companion."""
+        symbol = receiver.symbol
+        if receiver.kind != Is.TYPE or symbol is None:
+            return (receiver,)
+        if symbol.flags & marks.OBJECT:
+            return instances((receiver,))
+        return (receiver, *self._companion(symbol))
+
+    def _companion(self, symbol: Symbol) -> Values:
+        def compute() -> Values:
+            members = self.project.children(symbol)
+            return tuple([Value(Is.OBJECT, s) for s in members if s.flags & marks.COMPANION])
+
+        return self.remember(("companion", symbol), compute, ())
+
+    def _own(self, receiver: Value, name: str, want: int) -> Values:
+        if receiver.symbol is None or receiver.kind not in (Is.OBJECT, Is.TYPE):
+            return ()
+        if receiver.kind == Is.TYPE or want == Want.TYPE:
+            own = self.own_members(receiver.symbol, name)
+            members = [s for s in own if s.kind in TYPE_KINDS or s.flags & Flag.STATIC]
+        else:
+            members = self.lookup(receiver.symbol, name, inherited=receiver.name == SUPER)
+        return self.meaning(self.only(members, want), want, receiver)
+
+    def _around(self, scope: Symbol) -> Values:
+        """The receivers that the types around a scope provide."""
+
+        def compute() -> Values:
+            found: Values = ()
+            around = scope
+            while around.index:
+                if around.kind in TYPE_KINDS:
+                    found += self.this(around) + self._companion(around)
+                    for base in self.ancestors(around):
+                        found += self._companion(base.symbol) if base.symbol else ()
+                around = around.parent
+            return found
+
+        return self.remember(("around", scope), compute, ANYTHING)
+
+    def _in_file(self, file: File, name: str, want: int) -> list[Values]:
+        def compute() -> list[Values]:
+            singles = [s for s in self.project.declared(file.root, name) if s.kind == "import"]
+            imported = either([self._import(single, want) for single in singles])
+            starred = [
+                self._top_level(file, source.name, name, want)
+                if source.kind == Is.OUTSIDE
+                else self._own(source, name, want)
+                for star in self.project.declared(file.root, STAR)
+                for source in self.aliased(star, Want.TYPE)
+            ]
+            tiers = [imported, self._top_level(file, _package(file), name, want), either(starred)]
+            return [tier for tier in tiers if tier]
+
+        return self.remember((file, name, want), compute, [ANYTHING])
+
+    def _import(self, single: Symbol, want: int) -> Values:
+        """Everything that an import brings, overloads included."""
+        node = single.file.expressions[single.definition.value]
+        if node[0] != Op.MEMBER:
+            return ANYTHING
+        return either([t for tiers in self.searches(single.file, node, want) for t in tiers])
+
+    def _extensions(
+        self, receiver: Value, scope: Symbol, name: str, want: int, implicit: list[Values]
+    ) -> Iterator[Values]:
+        holders = [self._own(v, name, want) for v in either([*implicit, self._around(scope)])]
+        for tier in (*holders, *self._in_file(scope.file, name, want)):
+            fits = [(self.receiver_fit(v, receiver), v) for v in tier if is_extension(v)]
+            bound = [(fit, v._replace(receiver=receiver)) for fit, v in fits if fit > MISFIT]
+            if sure := [pair for pair in bound if pair[0] > UNSURE]:
+                for level in sorted({fit for fit, _ in sure}, reverse=True):
+                    yield tuple([value for fit, value in sure if fit == level])
+            yield doubted([value for fit, value in bound if fit <= UNSURE])
+
+    def _on(
+        self, receivers: Values, scope: Symbol, name: str, want: int, implicit: list[Values]
+    ) -> Iterator[Values]:
+        """A member of the first receiver, or of what it is cast to."""
+        receiver = receivers[0]
+        if receiver.kind == Is.UNKNOWN:
+            yield ANYTHING
+            return
+        if receiver.kind == Is.OUTSIDE:
+            yield _plain(self._top_level(scope.file, receiver.name, name, want))
+            if _may_be_object(receiver) and want == Want.CALLEE and name[:1].islower():
+                yield ANYTHING
+        faces = either([self._faces(value) for value in receivers])
+        for face in faces:
+            yield _plain(self._own(face, name, want))
+        for face in reversed(faces):
+            yield from self._extensions(face, scope, name, want, implicit)
+        yield self._universal(faces[-1], name)
+        if receiver.kind == Is.OUTSIDE:
+            yield outside(f"{receiver.name}.{name}"[-200:])
+        elif receiver.kind == Is.CALLABLE and name == self.CALL_METHOD:
+            yield (receiver,)
+        else:
+            yield ANYTHING if any(map(self._is_open, receivers)) else outside()
+
+    def _is_open(self, receiver: Value) -> bool:
+        """Whether it may have members of the project that were not seen."""
+        if receiver.kind == Is.UNKNOWN or type_name(receiver) == "Any":
+            return True
+        return is_ours(receiver) and (
+            receiver.name != SUPER or ANYTHING[0] in self.supertypes(receiver)
+        )
+
+    def _universal(self, receiver: Value, name: str) -> Values:
+        """The scope functions, and the `copy` of a data class."""
+        if name == "copy" and receiver.symbol and receiver.symbol.flags & marks.DATA:
+            return (Value(Is.CALLABLE, None, ((receiver,),)),)
+        members = self.prelude.root.members["Any"][0].members.get(name, [])
+        return self.meaning(members, Want.CALLEE, receiver)
+
+    def _unqualified(
+        self, scope: Symbol, name: str, want: int, implicit: list[Values]
+    ) -> Iterator[Values]:
+        if want == Want.TYPE:
+            yield from self._type_named(scope, name)
+            return
+        is_unsure = False
+        receivers = [*implicit, *[(value,) for value in self._around(scope)]]
+        for tier in self._implicit_tiers(receivers, scope, name, want, implicit):
+            if tier == ANYTHING:
+                is_unsure = True
+            elif is_unsure and tier and self._has_rivals(name, tier):
+                yield ANYTHING
+            else:
+                yield tier
+        present = [v for values in receivers for v in values if v.name != marks.ABSENT]
+        is_unsure = is_unsure or any(ANYTHING[0] in self.supertypes(v) for v in present)
+        if present and present[0].kind != Is.UNKNOWN:
+            yield self._universal(present[0], name)
+        yield self.meaning(self.prelude.root.members.get(name, []), want)
+        stars = self.project.declared(scope.file.root, STAR)
+        is_unsure = is_unsure or any(self.aliased(s, Want.TYPE) == ANYTHING for s in stars)
+        if is_unsure and name[:1].isupper():
+            is_unsure = any(symbol.parent.index for symbol in self.project.named(name))
+        yield ANYTHING if is_unsure else outside(name)
+
+    def _implicit_tiers(
+        self, receivers: list[Values], scope: Symbol, name: str, want: int, implicit: list[Values]
+    ) -> Iterator[Values]:
+        for values in receivers:
+            faces = either([self._faces(v) for v in values if v.name != marks.ABSENT])
+            yield _plain(either([self._own(face, name, want) for face in faces]))
+            for face in faces:
+                if face.kind == Is.UNKNOWN:
+                    yield ANYTHING
+                else:
+                    yield from self._extensions(face, scope, name, want, implicit)
+        yield from map(_plain, self._in_file(scope.file, name, want))
+
+    def _has_rivals(self, name: str, found: Values) -> bool:
+        """Whether an unknown receiver could have a member of this name, other than those found."""
+        seen = {value.symbol for value in found}
+        return any(
+            symbol not in seen
+            and not symbol.flags & Flag.PRIVATE
+            and symbol.kind not in TYPE_KINDS
+            and (symbol.parent.index or is_extension(Value(Is.FUNCTION, symbol)))
+            for symbol in self.project.named(name)
+        )
+
+    def _type_named(self, scope: Symbol, name: str) -> Iterator[Values]:
+        around = scope
+        while around.index:
+            if around.kind in TYPE_KINDS:
+                yield self._own(Value(Is.TYPE, around), name, Want.TYPE)
+            around = around.parent
+        for receiver in self._around(scope):
+            for owner in (receiver, *self.supertypes(receiver)):
+                yield self._own(owner, name, Want.TYPE)
+        yield from self._in_file(scope.file, name, Want.TYPE)
+        yield self.builtin_name(name, Want.TYPE)
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        owner = symbol.parent
+        if symbol.name == self.CALL_METHOD and owner.flags & marks.OBJECT:
+            return [symbol.name, (owner.parent if owner.flags & marks.COMPANION else owner).name]
+        return [symbol.name]
+
+    def called_objects(self, callee: Value) -> Values:
+        faces = [face for face in self._faces(callee) if face.kind == Is.OBJECT]
+        found = either([self._own(face, self.CALL_METHOD, Want.CALLEE) for face in faces])
+        return tuple([v for v in found if v.symbol and v.symbol.parent.flags & marks.OBJECT])
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        node = file.expressions[reference[1]]
+        if reference[0] == Use.READ and any(_may_be_object(v) and "." in v.name for v in values):
+            return ANYTHING
+        if reference[0] != Use.IMPORT:
+            return super().targets(values, file, reference)
+        if node[0] == Op.MEMBER:
+            return either([t for tiers in self.searches(file, node, Want.VALUE) for t in tiers])
+        package, _, name = node[1].rpartition(".") if node[0] == Op.MODULE else ("", "", "")
+        found = either(
+            [self._imported(file, v, name, Want.VALUE) for v in self.module(file, package)]
+        )
+        return either([(Value(Is.MODULE, v.symbol.file.root),) for v in found if v.symbol])

@@ -1,0 +1,343 @@
+"""Swift's names: modules, extensions, protocols and implied members."""
+
+from collections.abc import Iterator
+
+from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op
+from gitgraph._languages._tiers import Tiers, doubted, is_ours, type_name
+from gitgraph._languages.swift import marks
+from gitgraph._languages.swift.overloads import Overloads
+from gitgraph._languages.swift.prelude import LITERAL_TYPES, OPTIONAL_METHODS, PRELUDE
+from gitgraph._link.calls import CONVERTS, Arguments
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import (
+    ANYTHING,
+    SUPER,
+    Is,
+    Value,
+    Values,
+    Want,
+    either,
+    instances,
+    outside,
+    types,
+)
+
+
+def module_of(path: str) -> str:
+    """The folder under the last `Sources` or `Tests`; "" for the rest of the repository."""
+    folders = path.split("/")[:-1]
+    starts = [at for at, folder in enumerate(folders[:-1]) if folder in ("Sources", "Tests")]
+    return folders[starts[-1] + 1] if starts else ""
+
+
+def _is_operator(name: str) -> bool:
+    return name[:1] in "/=-+!*%<>&|^~?." or "\u2190" <= name[:1] <= "\u2bff"
+
+
+class SwiftLinker(Overloads):
+    PRELUDE = PRELUDE
+    EXTENSIONS = True
+    CALL_METHOD = "callAsFunction"
+
+    def module(self, file: File, path: str) -> Values:
+        """A module is shown as its files."""
+        paths = self._modules().get(path, [])
+        return tuple([Value(Is.MODULE, self.project.file(p).root) for p in paths]) or outside(path)
+
+    def _modules(self) -> dict[str, list[str]]:
+        def compute() -> dict[str, list[str]]:
+            groups: dict[str, list[str]] = {}
+            for path in sorted(self.project.paths):
+                groups.setdefault(module_of(path), []).append(path)
+            return groups
+
+        return self.remember("modules", compute, {})
+
+    def _distance(self, file: File, symbol: Symbol) -> int:
+        """0 in its module, 1 imported, 2 maybe in reach, 3 out of reach."""
+        if symbol.file is file or not symbol.file.number:
+            return 0
+        if symbol.flags & Flag.PRIVATE or symbol.file.path.rpartition("/")[2] == "Package.swift":
+            return 3
+        theirs = module_of(symbol.file.path)
+        if theirs == module_of(file.path):
+            return 0
+        if not theirs or (theirs,) in file.entries(marks.IMPORT):
+            return 1
+
+        def is_closed() -> bool:
+            # A folder that nobody imports may only be a part of a module.
+            is_module = bool(self.project.tagged(f"{marks.IMPORT} {theirs}"))
+            return is_module and not self.project.tagged(marks.EXPORTS)
+
+        return 3 if self.remember(("closed", theirs), is_closed, False) else 2
+
+    def _top_level(self, file: File, name: str, want: int) -> list[Values]:
+        def compute() -> list[Values]:
+            named = [s for s in self.project.named(name) if not s.parent.index]
+            symbols = [s for s in self.only(named, want) if s.kind != "extension"]
+            tiers = []
+            for distance in range(3):
+                found = [s for s in symbols if self._distance(file, s) == distance]
+                values = [s for s in found if s.kind != "function"]
+                if len(values) > 1:
+                    found = self._closest(file, values)
+                is_open = len(found) > 1 and len(values) > 1
+                if found and (distance == 2 or is_open):
+                    tiers.append(ANYTHING)
+                elif found:
+                    tiers.append(self.meaning(found, want))
+            return tiers
+
+        return self.remember((file, name, want), compute, [ANYTHING])
+
+    @staticmethod
+    def _closest(file: File, twins: list[Symbol]) -> list[Symbol]:
+        """Of namesakes in targets that paths do not tell apart, the nearest."""
+        return (
+            [twin for twin in twins if twin.file is file]
+            or [twin for twin in twins if twin.file.folder == file.folder]
+            or twins
+        )
+
+    def searches(self, file: File, node: Expression, want: int) -> list[Tiers]:
+        if node[0] != Op.MEMBER:
+            return [self._unqualified(file.symbols[node[2]], node[1], want)]
+        written = file.expressions[node[1]]
+        if written[0] == Op.KEYWORD:
+            expected = self.receivers(file, written[1])
+            return [self._implied(file, value, node[2], want) for value in expected]
+        return [self._on(file, value, node[2], want) for value in self.receivers(file, node[1])]
+
+    def _implied(self, file: File, expected: Value, name: str, want: int) -> Iterator[Values]:
+        symbol = expected.symbol
+        if expected.kind not in (Is.OBJECT, Is.FOREIGN) or (
+            symbol and symbol.kind == "type_parameter"
+        ):
+            yield ANYTHING
+            return
+        yield from self._on(file, types((expected,))[0], name, want)
+
+    def _members(self, file: File, receiver: Value, name: str, want: int) -> Iterator[Values]:
+        """What the project declares for a receiver: in its type, then for outside types."""
+        symbol = receiver.symbol if receiver.kind in (Is.OBJECT, Is.TYPE) else None
+        if symbol and want == Want.TYPE:
+            yield self.meaning(self.only(self.project.declared(symbol, name), want), want, receiver)
+        if symbol:
+            members = self.only(self.lookup(symbol, name, inherited=receiver.name == SUPER), want)
+            members = [m for m in members if m.file is file or not m.flags & Flag.PRIVATE]
+            is_static = receiver.kind == Is.TYPE
+            alike = [m for m in members if bool(m.flags & Flag.STATIC) == is_static]
+            # Inside a static member the receiver is still written as an object.
+            for group in (alike, [m for m in members if m not in alike]):
+                found = self.meaning(group, want, receiver)
+                holders = [value for value in found if value.kind == Is.HOLDER]
+                yield tuple(
+                    [
+                        v
+                        for v in found
+                        if v not in holders[1:] or not self._is_shadowed(v, holders[0])
+                    ]
+                )
+        own = type_name(receiver)
+        bases = [type_name(base) for base in self.supertypes(receiver) if not is_ours(base)]
+        added = [m for m in self.only(self._added(name), want) if self._distance(file, m) < 3]
+        for names in ([] if is_ours(receiver) else [own], bases):
+            yield self.meaning([m for m in added if m.parent.name in names], want, receiver)
+        if want != Want.TYPE and (bases or not is_ours(receiver)):
+            # How outside types descend from each other is not known.
+            others = [m for m in added if m.parent.name not in (own, *bases, *LITERAL_TYPES)]
+            is_type = receiver.kind == Is.OUTSIDE and own[:1].isupper()
+            others = [
+                m for m in others if name != marks.INIT and (not is_type or m.flags & Flag.STATIC)
+            ]
+            yield doubted(self.meaning(others, want, receiver))
+
+    @staticmethod
+    def _is_shadowed(value: Value, first: Value) -> bool:
+        return bool(
+            value.symbol and first.symbol and value.symbol.parent is not first.symbol.parent
+        )
+
+    def _added(self, name: str) -> list[Symbol]:
+        """The members with a name that extensions add to outside types."""
+
+        def compute() -> list[Symbol]:
+            return [
+                symbol
+                for symbol in self.project.named(name)
+                if symbol.parent.kind == "extension"
+                and not any(value.symbol for value in self.value_of(symbol.parent))
+            ]
+
+        return self.remember(("added", name), compute, [])
+
+    def _on(self, file: File, receiver: Value, name: str, want: int) -> Iterator[Values]:
+        if receiver.kind in (Is.UNKNOWN, Is.TUPLE):
+            yield ANYTHING
+            return
+        if receiver.kind == Is.OUTSIDE and receiver.name in self._imports(file):
+            found = either(self._top_level(file, name, want))
+            yield tuple(
+                [
+                    v
+                    for v in found
+                    if v.symbol and module_of(v.symbol.file.path) in ("", receiver.name)
+                ]
+            )
+        yield from self._members(file, receiver, name, want)
+        if name == marks.INIT:
+            yield outside()
+        elif receiver.kind == Is.OUTSIDE and name[:1].isupper():
+            yield outside(f"{receiver.name}.{name}"[-200:])
+        elif is_ours(receiver) or name in OPTIONAL_METHODS:
+            yield outside() if receiver.name == SUPER else ANYTHING
+        else:
+            yield from self._conformances(receiver, name, want)
+            yield outside()
+
+    def _conformances(self, receiver: Value, name: str, want: int) -> Iterator[Values]:
+        """What an outside type gets from our protocols."""
+        if not receiver.symbol:
+            for base in self._adopted(type_name(receiver)):
+                if base.symbol:
+                    yield self.meaning(self.lookup(base.symbol, name), want, receiver)
+
+    def _adopted(self, outside_type: str) -> Values:
+        def compute() -> Values:
+            blocks = [s for s in self.project.named(outside_type) if s.kind == "extension"]
+            bases = either([
+                instances(self.evaluate(block.file, base, Want.TYPE))
+                for block in blocks
+                for base in block.definition.bases
+            ])  # fmt: skip
+            return either([bases, *map(self.supertypes, bases)])
+
+        return self.remember(("adopted", outside_type), compute, ())
+
+    @staticmethod
+    def _imports(file: File) -> set[str]:
+        return {module_of(file.path), *[row[0] for row in file.entries(marks.IMPORT) if row]}
+
+    def outside_member(self, owner: Value, name: str, want: int) -> Values:
+        added = [m for m in self.only(self._added(name), want) if m.parent.name == type_name(owner)]
+        named = [s for s in self.only(self.project.named(name), want) if not s.parent.index]
+        added += [s for s in named if module_of(s.file.path) == owner.name != ""]
+        return self.meaning(added, want) or super().outside_member(owner, name, want)
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        symbol = receiver.symbol
+        if (
+            want == Want.TYPE
+            and symbol
+            and (own := self.only(self.project.declared(symbol, name), want))
+        ):
+            return self.meaning(own, want, receiver)
+        return super().member(receiver, name, want)
+
+    def _unqualified(self, scope: Symbol, name: str, want: int) -> Iterator[Values]:
+        if _is_operator(name):
+            named = [s for s in self.project.named(name) if self._distance(scope.file, s) < 3]
+            yield self.meaning(named, want)
+            yield outside()
+            return
+        around, is_unsure = scope, False
+        while around.index:
+            for receiver in self._receivers_in(around):
+                declared = self.project.declared(receiver.symbol, name) if receiver.symbol else []
+                yield self.meaning([s for s in declared if s.kind == "type_parameter"], want)
+                if around.kind == "extension":
+                    yield self.meaning(
+                        self.only(self.project.declared(around, name), Want.TYPE), want
+                    )
+                yield from self._members(scope.file, receiver, name, want)
+                if want != Want.TYPE:
+                    yield from self._conformances(receiver, name, want)
+                    is_unsure |= ANYTHING[0] in (receiver, *self.supertypes(receiver))
+                    is_unsure |= (
+                        around.kind == "extension"
+                        and name[:1].islower()
+                        and self._is_protocol(receiver)
+                    )
+            around = around.parent
+        yield from self._top_level(scope.file, name, want)
+        if is_unsure:
+            yield ANYTHING
+        yield self.builtin_name(name, want)
+
+    def _receivers_in(self, block: Symbol) -> Values:
+        """An extension of a nested type also sees the type around that."""
+        if block.kind != "extension":
+            return self.this(block) if block.kind in TYPE_KINDS else ()
+        own = self.this(block)
+        outer = [self.owner_of(value.symbol) for value in own if value.symbol]
+        return either([own, *[self.this(symbol) for symbol in outer if symbol]])
+
+    @staticmethod
+    def _is_protocol(receiver: Value) -> bool:
+        """A `where` clause may give an extension of one more members."""
+        return receiver.symbol is not None and receiver.symbol.kind == "interface"
+
+    def own_members(self, symbol: Symbol, name: str) -> list[Symbol]:
+        """A protocol's requirement stands for its default."""
+        found = super().own_members(symbol, name)
+        if symbol.kind != "interface":
+            return found
+        required = [member for member in found if member.parent is symbol]
+        return [
+            m for m in found if m in required or not any(self.overrides(m, r) for r in required)
+        ]
+
+    def owner_of(self, member: Symbol) -> Symbol | None:
+        """An extension stands for an outside type, so that calls are dispatched to its methods."""
+        owner = super().owner_of(member)
+        if member.parent.kind == "extension" and not (owner and owner.file.number):
+            return None if member.kind == "constructor" else member.parent
+        return owner
+
+    def above(self, member: Symbol) -> Values:
+        owner, block = self.owner_of(member), member.parent
+        if block.kind != "extension":
+            return super().above(member)
+        if owner is None or owner is block:
+            return self._adopted(block.name)
+        return (Value(Is.OBJECT, owner),) * (owner.kind == "interface") + self.ancestors(owner)
+
+    def item(self, value: Value, position: int) -> Values:
+        return super().item(value, position) if value.kind == Is.TUPLE else ANYTHING
+
+    def evaluate(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
+        node = file.expressions[expression]
+        if node[0] == Op.ITEM and file.expressions[node[1]][0] == Op.MEMBER:
+            cases = [v.symbol for v in self.denote(file, node[1]) if v.symbol]
+            if len(cases) == 1 and cases[0].kind == "enum_member":
+                return either(self.parameter_types(cases[0])[node[2] : node[2] + 1]) or ANYTHING
+        return super().evaluate(file, expression, want)
+
+    def spellings(self, symbol: Symbol) -> list[str]:
+        return [symbol.name, symbol.parent.name] if symbol.name == marks.INIT else [symbol.name]
+
+    def invoked(self, callee: Value, arguments: Arguments) -> Values:
+        symbol = callee.symbol
+        if symbol and callee.kind == Is.FUNCTION and _is_operator(symbol.name):
+            pairs = self.pair(callee, arguments) or []
+            fits = [
+                max([self.fit(p, a) for p in wanted for a in given], default=0)
+                for wanted, given in pairs
+            ]
+            is_sure = symbol.name not in ("==", "<") or all(map(is_ours, either(arguments)))
+            return (callee,) if is_sure and min(fits, default=0) >= CONVERTS else doubted((callee,))
+        if callee.kind == Is.TYPE and is_ours(callee):
+            found = self.constructor_calls(callee, arguments)
+            own = all(v.symbol and self.owner_of(v.symbol) is symbol for v in found)
+            return tuple([v._replace(receiver=None) for v in found]) if found and own else (callee,)
+        if callee.kind in (Is.OUTSIDE, Is.TYPE) and type_name(callee)[:1].isupper():
+            # An initializer that an extension adds.
+            added = [s for s in self.project.named(type_name(callee)) if s.kind == "extension"]
+            inits = [m for block in added for m in self.project.declared(block, marks.INIT)]
+            fitting = [v for v in self.meaning(inits, Want.CALLEE) if self.accepts(v, arguments)]
+            chosen = self.choose(tuple(fitting), arguments)
+            # Without a label or a type of ours, an outside one may fit as well.
+            is_sure = any(is_ours(v) or v.kind == Is.KEYWORD for v in either(arguments))
+            return (chosen if is_sure else doubted(chosen)) or (callee,)
+        return (callee,)

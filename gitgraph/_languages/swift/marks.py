@@ -1,0 +1,16 @@
+"""The words by which the extractor speaks to the linker."""
+
+from typing import Final
+
+#: The start of the tags of the modules that a file imports, and the key of their entries.
+IMPORT: Final = "import"
+#: The tag of a file that passes an import on.
+EXPORTS: Final = "@_exported"
+#: The parameter of a CALLBACK that stands for the type that an argument should have.
+EXPECTED: Final = 255
+#: The label of the receiver of `.member`, which is the type that is expected there.
+IMPLIED: Final = "implied"
+#: The name of a parameter that has no label.
+UNLABELLED: Final = "_"
+INIT: Final = "init"
+SUBSCRIPT: Final = "subscript"

@@ -1,0 +1,129 @@
+"""How Swift's labels and types choose among overloads."""
+
+from gitgraph._facts.model import Flag, Takes
+from gitgraph._languages._closures import TRAILING
+from gitgraph._languages._tiers import TieredLinker, doubted, is_ours, type_name, unlabelled
+from gitgraph._languages.swift import marks
+from gitgraph._languages.swift.prelude import LITERAL_TYPES
+from gitgraph._link.calls import MISFIT, UNSURE, Arguments
+from gitgraph._link.project import Symbol
+from gitgraph._link.values import ANYTHING, Is, Value, Values, either, instances, outside
+
+_SKIPPABLE = Takes.OPTIONAL | Takes.VARIADIC
+
+
+def _labels(function: Symbol) -> list[str]:
+    return [parameter[0] for parameter in function.definition.parameters]
+
+
+class Overloads(TieredLinker):
+    def pair(self, function: Value, arguments: Arguments) -> list[tuple[Values, Values]] | None:
+        assert function.symbol is not None
+        parameters = function.symbol.definition.parameters
+        types = self.parameter_types(function.symbol)
+        pairs: list[tuple[Values, Values]] = []
+        at = 0
+        for position, (label, value) in enumerate(map(unlabelled, arguments)):
+            if not label and at and parameters[at - 1][2] & Takes.VARIADIC:
+                pairs.append((types[at - 1], value))
+                continue
+            later = {unlabelled(argument)[0] for argument in arguments[position + 1 :]}
+            while at < len(parameters):
+                name, _, takes = parameters[at]
+                if label == TRAILING:
+                    needed = [p for p in parameters[at + 1 :] if not p[2] & _SKIPPABLE]
+                    is_closure = any(v.kind in (Is.CALLABLE, Is.UNKNOWN) for v in types[at])
+                    is_last = at == len(parameters) - 1 or not takes & _SKIPPABLE
+                    if is_last or (is_closure and all(p[0] in later for p in needed)):
+                        break
+                elif name in ("", label or marks.UNLABELLED):
+                    break
+                if not takes & _SKIPPABLE:
+                    return None
+                at += 1
+            else:
+                return None
+            pairs.append((types[at], value))
+            at += 1
+        return pairs if all(p[2] & _SKIPPABLE for p in parameters[at:]) else None
+
+    def fit(self, parameter: Value, argument: Value) -> int:
+        fit = super().fit(parameter, argument)
+        if argument.kind == Is.TYPE or parameter.kind == Is.TYPE:
+            return max(fit, UNSURE - 1)
+        if fit == MISFIT:
+            # A literal may become one of our types, and an outside type may be made to conform.
+            kind = parameter.symbol.kind if parameter.symbol else ""
+            is_generic = argument.symbol and argument.symbol.kind == "type_parameter"
+            bases = [type_name(base) for base in self.supertypes(parameter)]
+            is_literal = any(base.startswith("ExpressibleBy") for base in bases)
+            if is_generic or (not is_ours(argument) and (kind == "interface" or is_literal)):
+                return UNSURE - 1
+        elif fit < UNSURE and type_name(parameter) in LITERAL_TYPES and is_ours(argument):
+            return MISFIT
+        return fit
+
+    def accepts(self, callee: Value, arguments: Arguments) -> bool:
+        if callee.kind != Is.HOLDER or callee.symbol is None:
+            return super().accepts(callee, arguments)
+        if callee.symbol.kind in ("enum_member", "type"):
+            return True
+        if any(unlabelled(argument)[0] not in ("", TRAILING) for argument in arguments):
+            return any(v.kind == Is.OBJECT and self.is_callable(v) for v in self.held(callee))
+        return super().accepts(callee, arguments)
+
+    def unfitted(self, passed: Values, arguments: Arguments) -> Values:
+        """Labels are part of a name, so only functions with the right ones can still be meant."""
+        ours = [value.symbol for value in passed if value.symbol and is_ours(value)]
+        if not ours:
+            return outside()
+        namesakes = [Value(Is.FUNCTION, s) for s in ours if s.kind != "field"]
+        if ours[0].name != marks.INIT:
+            named = self.project.named(ours[0].name)
+            namesakes += [Value(Is.FUNCTION, s) for s in named if s.kind == "method"]
+        labelled = [v for v in dict.fromkeys(namesakes) if self.pair(v, arguments) is not None]
+        return doubted(labelled) or outside()
+
+    def constructor_calls(self, created: Value, arguments: Arguments) -> Values:
+        """None fits where the compiler supplies the initializer."""
+        assert created.symbol is not None
+        receiver = instances((created,))[0]
+        found = self.meaning(self.lookup(created.symbol, marks.INIT), 0, receiver)
+        functions = [v for v in found if v.kind == Is.FUNCTION]
+        fitting = [v for v in functions if self.accepts(v, arguments)]
+        labelled = [v for v in functions if self.pair(v, arguments) is not None]
+        return self.choose(tuple(fitting), arguments) or doubted(labelled)
+
+    def constructors(self, symbol: Symbol) -> list[Symbol]:
+        return self.lookup(symbol, marks.INIT)
+
+    def result(self, callee: Value, arguments: Arguments) -> Values:
+        if callee.kind == Is.OBJECT and callee.symbol and callee.symbol.kind == "enum":
+            return (callee,)  # a case with its payload
+        return super().result(callee, arguments)
+
+    def callback_parameter(
+        self, callees: Values, arguments: Arguments, position: int, index: int
+    ) -> Values:
+        if index != marks.EXPECTED:
+            return super().callback_parameter(callees, arguments, position, index)
+        found: list[Values] = []
+        for callee in self.choose(callees, arguments):
+            is_type = callee.kind == Is.TYPE and callee.symbol
+            functions = self.constructor_calls(callee, arguments) if is_type else (callee,)
+            for function in functions or ANYTHING:
+                is_known = function.kind == Is.FUNCTION and is_ours(function)
+                pairs = self.pair(function, arguments) if is_known else None
+                found.append(pairs[position][0] if pairs and position < len(pairs) else ANYTHING)
+        expected = either(found)
+        return expected if len(expected) == 1 else ANYTHING
+
+    def overrides(self, method: Symbol, inherited: Symbol) -> bool:
+        return (
+            _labels(method) == _labels(inherited)
+            and method.flags & Flag.STATIC == inherited.flags & Flag.STATIC
+            and super().overrides(method, inherited)
+        )
+
+    def same_type(self, ours: Values, theirs: Values) -> bool:
+        return any(v.name == "this" for v in ours + theirs) or super().same_type(ours, theirs)
