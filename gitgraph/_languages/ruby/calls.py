@@ -172,7 +172,7 @@ class RubyWalker(Declarations):
                 if found := made[1] if made[0] == Op.DEF else self.methods.get((home, method)):
                     self.out.definitions[found].flags |= marks.BOTH_SIDES
             return True
-        elif name in marks.MIXINS and not self.method and not flags & marks.IN_BLOCK:
+        elif name in marks.MIXINS and not self.method and (home or not flags & marks.IN_BLOCK):
             if not home:
                 home = self.define(node, "extension", node, parent=FILE, spelled="Object")
             self._mix(home, marks.EXTEND if flags & Flag.STATIC else name, arguments)

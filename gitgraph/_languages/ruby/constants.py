@@ -146,7 +146,7 @@ class Constants(Linker):
         found: list[Value] = []
         for block in self.openings(symbol):
             self.project.touched |= block.file.bit
-            for base in block.definition.bases:
+            for base in dict.fromkeys(block.definition.bases):
                 node = block.file.expressions[base]
                 is_mixed = node[0] == Op.OPERATE
                 if how == (node[2] if is_mixed else ""):

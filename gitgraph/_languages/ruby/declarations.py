@@ -81,7 +81,11 @@ class Declarations(Expressions):
         base = self.constant(node, None)
         if node.type in CONSTANTS:
             self.out.refer(Use.INHERIT, base, self.line(node), heir)
-        self.out.definitions[heir].bases += (self.make(Op.OPERATE, base, how) if how else base,)
+        # Twice, since only a class with several bases is searched for methods that stand in for
+        # another base's, and the others may be in another opening.
+        self.out.definitions[heir].bases += (
+            (self.make(Op.OPERATE, base, how),) * 2 if how else (base,)
+        )
 
     def on_class(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -145,7 +149,7 @@ class Declarations(Expressions):
     def function(self, index: int, node: Node, *, closes: bool) -> None:
         definition = self.out.definitions[index]
         me = self.self_in(definition.parent, definition.flags)
-        with self.context(index, me, (definition.parent, 0)) as returned:
+        with self.context(index, me, (definition.parent, marks.IN_BLOCK)) as returned:
             self.method = definition.name
             if not closes:
                 self.scope = Scope()
@@ -172,7 +176,7 @@ class Declarations(Expressions):
     def closure(self, node: Node, first: int = UNKNOWN) -> int:
         self.repeats(node)
         home = self.home
-        self.home = home if home[0] else (FILE, marks.IN_BLOCK)
+        self.home = (home[0], home[1] | marks.IN_BLOCK)
         with self.block():
             for name in ("it", "_1", "_2", "_3"):
                 if self.scope.lookup(name) is None:

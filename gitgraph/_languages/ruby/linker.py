@@ -53,6 +53,7 @@ class RubyLinker(Constants):
         names = (f"{path}.rb", path)
         if path.startswith("."):
             wanted = [posixpath.normpath(join(file.folder, name)) for name in names]
+            wanted += map(posixpath.normpath, names)  # `require` starts in the working folder
         else:
             folders = enclosing_folders(file.folder)
             wanted = [join(join(f, d), n) for f in folders for d in _LOAD_FOLDERS for n in names]
@@ -150,16 +151,30 @@ class RubyLinker(Constants):
             return ANYTHING
         line = self.chain(owner, static=receiver.kind == Is.TYPE)
         if receiver.name == SUPER:
-            is_open = owner.kind != "class" or ANYTHING[0] in line
+            is_open = (owner.kind != "class" and receiver.kind == Is.OBJECT) or ANYTHING[0] in line
             return ANYTHING if is_open else self._built_in(receiver, name) or outside()
         shared = self._everywhere(name, receiver)
         if receiver.name != THIS:  # top-level methods are private
             shared = tuple([v for v in shared if v.symbol and v.symbol.kind == "method"])
         if shared and (owner.kind != "class" or any(link.symbol is None for link in line)):
             return (*_doubted(shared), *ANYTHING)
-        return (
-            shared or self._built_in(receiver, name) or (outside() if name in _KERNEL else ANYTHING)
-        )
+        if found := shared or self._built_in(receiver, name):
+            return found
+        return (*self._in_heirs(owner, name), *outside()) if name in _KERNEL else ANYTHING
+
+    def _in_heirs(self, owner: Symbol, name: str) -> Values:
+        """The methods that take the place of one of Kernel's in what inherits from `owner`."""
+
+        def compute() -> Values:
+            found = []
+            for method in self.project.named(name):
+                heir = self.owner_of(method) if method.kind == "method" else None
+                line = self.chain(heir, static=bool(method.flags & Flag.STATIC)) if heir else ()
+                if any(link.symbol is owner for link in line):
+                    found.append(Value(Is.FUNCTION, method, name=DOUBTED))
+            return tuple(found)
+
+        return self.remember(("heirs", owner, name), compute, ANYTHING)
 
     def result(self, callee: Value, arguments: Arguments) -> Values:
         if callee.name == DOUBTED:
@@ -249,9 +264,18 @@ class RubyLinker(Constants):
 
     def _loaded_by(self, file: File, rivals: Values) -> Values:
         """Which of several definitions of one method wins depends on what is loaded last."""
+        unsure = tuple([v for v in rivals if v.symbol and v.symbol.flags & marks.IN_BLOCK])
+        if unsure and len(unsure) < len(rivals):
+            sure = tuple([value for value in rivals if value not in unsure])
+            return (*self._loaded_by(file, sure), *_doubted(unsure))
+        if unsure:
+            own = tuple([v for v in unsure if v.symbol and v.symbol.file is file])
+            only = unsure[0].symbol if len(unsure) == 1 else None
+            if only and only.kind == "method":
+                return unsure
+            return own if len(own) == 1 else _doubted(unsure)
         homes = {value.symbol.file for value in rivals if value.symbol}
-        in_block = any(value.symbol and value.symbol.flags & marks.IN_BLOCK for value in rivals)
-        if homes == {file} or (len(homes) == 1 and not in_block):
+        if len(homes) == 1:
             return rivals
         required = {
             module.symbol.file
@@ -261,7 +285,7 @@ class RubyLinker(Constants):
             if module.symbol
         }
         near = {file} & homes or required & homes
-        if len(near) != 1 or (in_block and file not in near):
+        if len(near) != 1:
             return _doubted(rivals)
         chosen = [value for value in rivals if value.symbol and value.symbol.file in near]
         others = [v for v in rivals if v not in chosen and v.symbol and v.symbol.kind == "method"]

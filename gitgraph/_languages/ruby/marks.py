@@ -6,7 +6,7 @@ from gitgraph._facts.model import Flag
 BOTH_SIDES = Flag.CUSTOM
 #: A method made by `alias`. Its value is a call of the original.
 ALIAS = Flag.CUSTOM << 1
-#: A `def` in a block outside any class, which goes wherever the block is run.
+#: A method defined in a block or in another method, which goes wherever that is run.
 IN_BLOCK = Flag.CUSTOM << 2
 #: The extension that stands for the `A` of `class ::A::B`.
 ROOTED = Flag.CUSTOM << 3
