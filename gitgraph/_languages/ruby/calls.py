@@ -83,8 +83,8 @@ class RubyWalker(Declarations):
             arguments = []
         elif target:
             receiver = self.constant(target, None if name == "new" else Use.READ)
-            if name == marks.EXTEND and target.type == "identifier":
-                self.reassign(self.text(target), UNKNOWN)
+            if name in (marks.EXTEND, "define_singleton_method", "singleton_class"):
+                self.widen(target)
         for argument in arguments:
             self.visit(argument)
         self._mentions(receiver, name, arguments)

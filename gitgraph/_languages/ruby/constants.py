@@ -105,7 +105,11 @@ class Constants(Linker):
             if not found and is_nested:
                 for owner in [scope] * bool(scope.index) + self.blocks("Object")[:1]:
                     found = found or self._inherited(self.openings(owner)[0], name)
-            return found or self.constant(name) or outside(name)
+            if found := found or self.constant(name):
+                return found
+            if is_nested and scope.index and ANYTHING[0] in self.ancestors(scope):
+                return ANYTHING
+            return outside(name)
 
         return self.remember(("lexical", scope, name), compute, ANYTHING)
 

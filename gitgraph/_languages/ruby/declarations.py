@@ -52,8 +52,7 @@ class Declarations(Expressions):
         """An extension of what `node` names. For `A::B` it is nested, so that ids show both."""
         value = self.constant(node, Use.READ if used else None)
         if node.type not in CONSTANTS:
-            if node.type == "identifier":
-                self.reassign(self.text(node), UNKNOWN)  # it now has methods of its own
+            self.widen(node)
             return self.define(node, "extension", span, parent=FILE, spelled=marks.ANONYMOUS)
         names: list[Node] = []
         part: Node | None = node

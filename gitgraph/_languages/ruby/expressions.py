@@ -134,6 +134,13 @@ class Expressions(FlowWalker):
             for part in self.parts(target):
                 self.bind(part, UNKNOWN)
 
+    def widen(self, variable: Node) -> None:
+        """The object in a variable gets methods that its class does not have."""
+        if variable.type == "identifier":
+            self.reassign(self.text(variable), UNKNOWN)
+        elif variable.type.endswith("_variable"):
+            self.bind(variable, UNKNOWN)
+
     def on_operator_assignment(self, node: Node) -> int:
         left, operator = node.child_by_field_name("left"), node.child_by_field_name("operator")
         if left is None or operator is None:
