@@ -1,0 +1,12 @@
+from gitgraph._languages import Language
+
+LANGUAGES = (
+    Language(
+        "hcl",
+        1,
+        "hcl.extractor:extract",
+        "hcl.linker:HclLinker",
+        (".tf", ".tfvars", ".tofu", ".hcl"),
+        lacks=("calls", "inheritance", "types"),
+    ),
+)

@@ -1,0 +1,43 @@
+"""A module is a folder. A path is "group:folder", and leads to that group's blocks there."""
+
+import posixpath
+from functools import cached_property
+
+from gitgraph._link.linker import Linker
+from gitgraph._link.project import File, join
+from gitgraph._link.values import Is, Value, Values, outside
+
+
+class HclLinker(Linker):
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in sorted(self.project.paths):
+            if path.endswith((".tf", ".tofu")):
+                found.setdefault(posixpath.dirname(path), []).append(path)
+        return found
+
+    def module(self, file: File, path: str) -> Values:
+        group, _, source = path.partition(":")
+        if source == ".":
+            return (Value(Is.MODULE, file.root, name=group),)
+        folder = posixpath.normpath(join(file.folder, source))
+        paths = self._folders.get("" if folder == "." else folder, [])
+        roots = [self.project.file(other).root for other in (paths[:1] if group else paths)]
+        return tuple([Value(Is.MODULE, root, name=group) for root in roots]) or outside(path)
+
+    def members(self, receivers: Values, name: str, want: int) -> Values:
+        found = []
+        for module in receivers:
+            if module.kind == Is.MODULE and module.symbol:
+                file = module.symbol.file
+                near = [
+                    symbol
+                    for other in self.project.defining_in(file.folder, name)
+                    for group in self.project.declared(other.root, module.name)
+                    for symbol in self.project.declared(group, name)
+                ]
+                # Other tools than Terraform read each file on its own.
+                own = [s for s in near if s.file is file and file.path.endswith(".hcl")]
+                found += own or near
+        return tuple([Value(Is.HOLDER, symbol) for symbol in found]) or outside(name)
