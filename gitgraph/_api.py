@@ -6,10 +6,10 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from gitgraph._errors import GitgraphError
+from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._git.repository import Repository
 from gitgraph._reporter import Reporter
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         Answer,
         Diagnosis,
         Languages,
+        PreciseReport,
         SetupReport,
         SnapshotReport,
         Status,
@@ -31,14 +32,16 @@ if TYPE_CHECKING:
     _T = TypeVar("_T")
 
 DEFAULT_LIMIT = 200
+DEFAULT_TOOL_SECONDS = 1800
 
 
 @contextmanager
-def _working() -> Iterator[None]:
+def _working(*, collect: bool = False) -> Iterator[None]:
     """Operating system errors become ours. The collector rests, since it would walk the growing
     graph again and again to find nothing."""
     collecting = gc.isenabled()
-    gc.disable()
+    if not collect:
+        gc.disable()
     try:
         yield
     except OSError as error:
@@ -146,6 +149,28 @@ class Graph:
 
         with _working():
             return verify(self._repository, since, self._reporter())
+
+    def precise(
+        self,
+        *,
+        scip: str | os.PathLike[str] | None = None,
+        languages: Collection[str] = (),
+        timeout: float = DEFAULT_TOOL_SECONDS,
+    ) -> PreciseReport:
+        """Run the indexers and language servers at hand, or import the index `scip`, and stage
+        the result. Those tools run the project's build, so use it only on code that you trust."""
+        from gitgraph._precise.run import PreciseRun
+
+        if scip is not None and languages:
+            raise UsageError("an index is imported whole, so languages cannot be chosen for it")
+        with _working(collect=True):
+            run = PreciseRun(
+                self._repository,
+                lambda question: self._ask(lambda: question),
+                self._reporter(),
+                timeout,
+            )
+            return run.run_tools(languages) if scip is None else run.import_index(os.fspath(scip))
 
     def doctor(self) -> Diagnosis:
         """Check this clone's set-up, and clear the delta of an aborted or undone commit."""

@@ -102,6 +102,8 @@ class Status:
     damaged: list[Skipped]
     #: Upkeep that is due: "update" (to fold deltas), "compact", or None.
     due: str | None = None
+    #: For each language in HEAD, the share of its files that have a precise record.
+    precise: dict[str, float] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         body = {name: getattr(self, name) for name in self.__slots__}
@@ -160,7 +162,7 @@ class Fault:
 class Verification:
     #: Records that were compared with a new extraction.
     checked: int
-    #: Records that could not be; `notes` says why. No answer here rests on them.
+    #: Records that could not be; `notes` says why. Of these, answers use only the precise ones.
     unchecked: int
     faults: list[Fault]
     notes: list[str]
@@ -215,3 +217,37 @@ class Languages:
 
     def to_json(self) -> dict[str, Any]:
         return {"status": "ok", **asdict(self)}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ToolRun:
+    """What `precise` did for some languages."""
+
+    languages: list[str]
+    #: None if none is at hand; `messages` then says how to get one.
+    tool: str | None
+    #: 1 for a SCIP index, 2 for a language server, 3 for gitgraph's own linker.
+    tier: int
+    status: Literal["ok", "failed", "missing"]
+    files: int = 0
+    #: Uses that the tool traced to a symbol of the graph, and those of them that were accepted.
+    uses: int = 0
+    matched: int = 0
+    messages: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class PreciseReport:
+    runs: list[ToolRun]
+    #: Files whose precise record is new.
+    stored: int
+    staged: list[str]
+    notes: list[str]
+
+    @property
+    def ok(self) -> bool:
+        """False if a tool failed. One that is not installed is no failure."""
+        return all(run.status != "failed" for run in self.runs)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok" if self.ok else "failed", "ok": self.ok, **asdict(self)}

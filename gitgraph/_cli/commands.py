@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from gitgraph._api import DEFAULT_LIMIT
+from gitgraph._api import DEFAULT_LIMIT, DEFAULT_TOOL_SECONDS
 
 Values = dict[str, object]
 
@@ -136,6 +136,24 @@ COMMANDS = {
             options=(
                 _JSON,
                 Option("since", "Check only what is new since then.", None, str, "REV"),
+            ),
+        ),
+        Command(
+            "precise",
+            "Stage the edges that compilers find, for every clone to use.",
+            "precise:precise",
+            _SET_UP,
+            options=(
+                _JSON,
+                Option("scip", "Import this index instead of running tools.", None, str, "FILE"),
+                Option("language", "Only these, with commas between them.", None, str, "NAMES"),
+                Option(
+                    "timeout",
+                    "The time that one tool may take.",
+                    DEFAULT_TOOL_SECONDS,
+                    float,
+                    "SECONDS",
+                ),
             ),
         ),
         Command(

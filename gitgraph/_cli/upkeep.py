@@ -86,6 +86,9 @@ def _print_status(state: Status, tree: str) -> None:
         )
         _print_list(lacking, [quoted(path) for path in state.missing])
         print("Answers are still right: those files are parsed. `git graph update` adds them.")
+    if any(state.precise.values()):
+        shares = ", ".join([f"{name} {share:.0%}" for name, share in state.precise.items()])
+        print(f"Files with precise edges: {shares}.")
     if state.due:
         print(f"Deltas have piled up: `git graph {state.due}` is due.")
     _print_skipped("Cannot be read:", state.damaged)

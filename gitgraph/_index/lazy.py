@@ -8,13 +8,15 @@ from gitgraph._errors import DamagedError
 from gitgraph._facts.codec import decode
 from gitgraph._facts.describe import qualified_names, signature
 from gitgraph._facts.model import HIDDEN_KINDS, SYMBOL_BITS, Facts
+from gitgraph._facts.precise import Precise, decode_precise
 from gitgraph._facts.record import DEFINED, USED, term
 from gitgraph._git.repository import decode_path
 from gitgraph._index.sync import FileRow
 from gitgraph._index.view import View
 from gitgraph._languages import language_of, load
-from gitgraph._link.edges import link
+from gitgraph._link.edges import Edge, link
 from gitgraph._link.linker import Linker
+from gitgraph._link.overlay import link_precisely
 from gitgraph._link.project import Project, Symbol
 from gitgraph._reporter import Reporter
 
@@ -53,7 +55,7 @@ class LazyGraph:
         self._families = {
             tag: language_of(tag).linker for tag in {row.tag for row in self.rows.values()}
         }
-        self._packs = sorted({row.pack for row in self.rows.values()})
+        self._packs = sorted({p for r in self.rows.values() for p in (r.pack, r.precise_pack)})
         self._facts: dict[int, Facts] = {}
         self._linkers: dict[str, Linker] = {}
         self._listed: set[int] = set()
@@ -68,11 +70,27 @@ class LazyGraph:
                 self._facts[file] = decode(self._store.content(row.pack, row.record))
         return self._facts[file]
 
+    def precise(self, file: int) -> Precise | None:
+        row = self.rows[file]
+        if not row.precise_record:
+            return None
+        with self._store.blaming(row.precise_pack):
+            return decode_precise(self._store.content(row.precise_pack, row.precise_record))
+
+    def identify(self, number: int) -> str:
+        """A symbol's id."""
+        file, index = divmod(number, 1 << SYMBOL_BITS)
+        loaded = self.linker(file).project.file(self.paths[file])
+        return f"{loaded.path}::{loaded.qualified_names[index]}"
+
     @cached_property
-    def _files_of_record(self) -> dict[int, list[int]]:
-        files: dict[int, list[int]] = {}
+    def _files_of_record(self) -> dict[int, tuple[int, list[int]]]:
+        """Each record's pack, and the files that share the record."""
+        files: dict[int, tuple[int, list[int]]] = {}
         for number, row in self.rows.items():
-            files.setdefault(row.record, []).append(number)
+            files.setdefault(row.record, (row.pack, []))[1].append(number)
+            if row.precise_record:
+                files.setdefault(row.precise_record, (row.precise_pack, []))[1].append(number)
         return files
 
     def files_with(self, role: int, name: str) -> list[int]:
@@ -80,14 +98,14 @@ class LazyGraph:
         spelled = name.encode(errors="replace")
         files = []
         for record in self._store.having(term(role, spelled), self._packs):
-            if sharing := self._files_of_record.get(record):
-                row = self.rows[sharing[0]]
-                with self._store.blaming(row.pack):
-                    content = self._store.content(row.pack, record)
+            if record in self._files_of_record:
+                pack, sharing = self._files_of_record[record]
+                with self._store.blaming(pack):
+                    content = self._store.content(pack, record)
                 at = (b"\0" + content.names + b"\0").find(b"\0" + spelled + b"\0")
                 if at >= 0 and content.roles[content.names.count(b"\0", 0, at)] & role:
                     files += sharing
-        return files
+        return list(dict.fromkeys(files))
 
     def defined_names(self) -> set[str]:
         names: set[bytes] = set()
@@ -157,6 +175,12 @@ class LazyGraph:
                     wanted.setdefault(file, set()).add(key)
         self.link(wanted)
 
+    def _edges(self, file: int, keys: set[str] | None) -> tuple[set[Edge], int]:
+        linker, path = self.linker(file), self.paths[file]
+        if precise := self.precise(file):
+            return link_precisely(linker, path, keys, precise, self.identify)
+        return link(linker, path, keys)
+
     def link(self, wanted: Mapping[int, set[str] | None]) -> None:
         """Store each file's edges with the given keys; with None, all its edges."""
         for done, file in enumerate(sorted(wanted, key=self.paths.__getitem__), 1):
@@ -173,13 +197,11 @@ class LazyGraph:
                 self._linkers.clear()
             with self._store.blaming(self.rows[file].pack):
                 try:
-                    edges, touched = link(
-                        self.linker(file), self.paths[file], keys and keys - present
-                    )
+                    edges, touched = self._edges(file, keys and keys - present)
                 except RecursionError as error:
                     raise DamagedError("a record in it is nested too deeply") from error
             rows = [(file, *edge) for edge in edges if edge.key not in present]
-            self._db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            self._db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             bits |= touched
             state = (
                 marshal.dumps(keys and keys | present),

@@ -7,6 +7,7 @@ from gitgraph._errors import DamagedError
 from gitgraph._facts.codec import decode
 from gitgraph._facts.describe import interface
 from gitgraph._facts.model import SYMBOL_BITS, Facts, Flag
+from gitgraph._facts.precise import place, winners
 from gitgraph._facts.record import PARTLY, Key
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._index.observation import Observation
@@ -29,6 +30,9 @@ class FileRow(NamedTuple):
     pack: int
     record: int
     note: str
+    precise_pack: int = 0
+    #: 0 if the file has none.
+    precise_record: int = 0
 
     @property
     def has_facts(self) -> bool:
@@ -77,6 +81,13 @@ def synchronize(
     if located is None:
         return False
     new.update(located)
+    precise = store.precise(trusted or ())
+    best = winners(precise)
+    for path, row in new.items():
+        winner = best.get((row.blob, place(path))) if best else None
+        if winner or row.precise_record:
+            pack, record = precise[winner] if winner else (0, 0)
+            new[path] = row._replace(precise_pack=pack, precise_record=record)
     new.update(
         {path: FileRow("", "", _NO_RECORD, 0, why) for path, why in inventory.skipped.items()}
     )
@@ -106,7 +117,7 @@ def _locate(
             if not records and not retry_failures:
                 records = [r for r in found.get(failed_key(key), ()) if r[0] == LOCAL]
             if records:
-                rows[path] = FileRow._make((*key, *min(records)))
+                rows[path] = FileRow._make((*key, *min(records), 0, 0))
         return rows
 
     # New limits may let a file through that ran out of time before.
@@ -148,7 +159,7 @@ def _apply(
         (numbers.get(path, unused + i), encode_path(path), *new[path])
         for i, path in enumerate(changed)
     ]
-    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     if before != after or len(changed) > _MAX_COMPARED:
         db.execute("DELETE FROM links")
         db.execute("DELETE FROM edges")

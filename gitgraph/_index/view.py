@@ -19,7 +19,7 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value BLOB);
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, path BLOB, blob TEXT, tag TEXT, pack INTEGER, record INTEGER,
-    note TEXT);
+    note TEXT, precise_pack INTEGER, precise_record INTEGER);
 CREATE INDEX IF NOT EXISTS files_by_path ON files (path);
 CREATE TABLE IF NOT EXISTS symbols (
     id INTEGER PRIMARY KEY, qualified TEXT, name TEXT, key TEXT, kind TEXT, parent INTEGER,
@@ -28,7 +28,7 @@ CREATE INDEX IF NOT EXISTS symbols_by_key ON symbols (key);
 CREATE TABLE IF NOT EXISTS links (file INTEGER PRIMARY KEY, keys BLOB, dependencies BLOB);
 CREATE TABLE IF NOT EXISTS edges (
     file INTEGER, key TEXT, line INTEGER, kind TEXT, source INTEGER, target INTEGER,
-    receiver INTEGER, tied INTEGER);
+    receiver INTEGER, tied INTEGER, precise INTEGER);
 CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
 CREATE INDEX IF NOT EXISTS edges_by_key ON edges (key, target);
 CREATE TABLE IF NOT EXISTS settled (question TEXT PRIMARY KEY, value BLOB)

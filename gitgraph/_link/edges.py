@@ -33,6 +33,8 @@ class Edge(NamedTuple):
     receiver: int = 0
     #: The arguments fit several overloads equally, of which this is one.
     tied: bool = False
+    #: A compiler says so.
+    precise: bool = False
 
 
 def link(linker: Linker, path: str, keys: Collection[str] | None) -> tuple[set[Edge], int]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Protocol
 
+from gitgraph._facts.describe import qualified_names
 from gitgraph._facts.model import ALIAS_KINDS, SYMBOL_BITS, Definition, Facts, Flag
 
 _DEPENDENCY_BITS = 2048
@@ -70,6 +71,15 @@ class File:
             if index:
                 symbol.parent.members.setdefault(symbol.name, []).append(symbol)
         self.root = self.symbols[0]
+
+    @cached_property
+    def qualified_names(self) -> list[str]:
+        return qualified_names(self.facts)
+
+    @cached_property
+    def by_qualified_name(self) -> dict[str, Symbol]:
+        named = zip(self.qualified_names, self.symbols, strict=True)
+        return {name: symbol for name, symbol in named if name}
 
     def entries(self, key: str) -> list[tuple[str, ...]]:
         """What follows `key` in the rows that start with it."""

@@ -30,6 +30,8 @@ class Site(NamedTuple):
     order: tuple[str, int]
     #: The id of what the call reaches first, or "".
     via: str
+    #: Only our own linker says so.
+    inferred: bool
     symbol: int
     file: int
 
@@ -45,7 +47,7 @@ def _describer(context: Context) -> Callable[[Sequence[Site]], list[Result]]:
             context.symbol(site.symbol).result(
                 path=site.path,
                 line=site.line,
-                confidence="guess" if site.guessed else "resolved",
+                confidence="guess" if site.guessed else "resolved" if site.inferred else "precise",
                 text=context.text(site.file, site.line),
                 via=site.via or None,
             )
@@ -67,7 +69,7 @@ def _routes(context: Context, symbol: SymbolRow) -> list["Route"]:
 def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
     """Every site that leads or may lead to a symbol, with the kind of its edge."""
     family = language_of(symbol.tag).linker
-    query = """SELECT file, line, kind, source, receiver, tied, tag
+    query = """SELECT file, line, kind, source, receiver, tied, precise, tag
                FROM edges JOIN files ON files.id = file WHERE key = ? AND target = ?"""
     for number, keys, indirect, receivers, predecessors in _routes(context, symbol):
         reached = context.symbol(number)
@@ -80,7 +82,7 @@ def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
             named = key == reached.key or any(s.parent for s in context.named(key))
             for target in (number, *(guesses if named else ())):
                 rows = context.db.execute(query, (key, target)).fetchall()
-                for file, line, kind, source, receiver, tied, tag in rows:
+                for file, line, kind, source, receiver, tied, precise, tag in rows:
                     if target <= 0 and language_of(tag).linker != family:
                         continue
                     guessed = target <= 0 or bool(tied)
@@ -92,7 +94,12 @@ def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
                         continue
                     if kind == "calls" or (own and kind != "overrides"):
                         path, order = context.path(file), ("", source % _PLACES)
-                        yield kind, Site(guessed, indirect, path, line, order, via, source, file)
+                        yield (
+                            kind,
+                            Site(
+                                guessed, indirect, path, line, order, via, not precise, source, file
+                            ),
+                        )
 
 
 def _places_note(opening: str, places: set[tuple[str, int]]) -> list[str]:
@@ -141,12 +148,12 @@ def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
 
 def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
     context.once(f"linked {symbol.file}", lambda: context.graph.link({symbol.file: None}))
-    query = """SELECT key, line, kind, target, tied FROM edges
+    query = """SELECT key, line, kind, target, tied, precise FROM edges
                WHERE file = ? AND source = ? AND kind IN ('calls', 'references')"""
     sites: dict[tuple[int, int], Site] = {}
     vague: set[str] = set()
     rows = context.db.execute(query, (symbol.file, symbol.number)).fetchall()
-    for key, line, kind, target, tied in rows:
+    for key, line, kind, target, tied, precise in rows:
         targets = (
             [context.symbol(target)] if target > 0 else candidates(context, key, target, symbol.tag)
         )
@@ -162,7 +169,15 @@ def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
         guessed = target <= 0 or bool(tied)
         for called in targets:
             site = Site(
-                guessed, False, symbol.path, line, called.place, "", called.number, symbol.file
+                guessed,
+                False,
+                symbol.path,
+                line,
+                called.place,
+                "",
+                not precise,
+                called.number,
+                symbol.file,
             )
             sites[called.number, line] = min(site, sites.get((called.number, line), site))
     notes = []

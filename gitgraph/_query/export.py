@@ -10,6 +10,8 @@ from gitgraph._query.calls import MAX_CANDIDATES
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import candidates
 
+_CONFIDENCE = ("guess", "resolved", "precise")
+
 
 def export(context: Context, *, all_guesses: bool) -> Iterator[dict[str, Any]]:
     """Reads everything now; the iterator needs the view no more."""
@@ -30,6 +32,12 @@ def export(context: Context, *, all_guesses: bool) -> Iterator[dict[str, Any]]:
     }
     languages = {file: graph.facts(file).language for file in files}
 
+    scip: dict[str, list[str]] = {}
+    for file in files:
+        record = graph.precise(file)
+        for qualified, alias in record.aliases if record else ():
+            scip.setdefault(f"{graph.paths[file]}::{qualified}", []).append(alias)
+
     @cache
     def guessed(key: str, target: int, tag: str) -> list[str]:
         found = candidates(context, key, target, tag)
@@ -37,17 +45,19 @@ def export(context: Context, *, all_guesses: bool) -> Iterator[dict[str, Any]]:
             [symbol.id for symbol in found] if all_guesses or len(found) <= MAX_CANDIDATES else []
         )
 
-    edges: list[tuple[str, list[tuple[tuple[int, str, str, str], bool]]]] = []
-    query = "SELECT key, line, kind, source, target, tied FROM edges WHERE file = ?"
+    edges: list[tuple[str, list[tuple[tuple[int, str, str, str], int]]]] = []
+    query = "SELECT key, line, kind, source, target, tied, precise FROM edges WHERE file = ?"
     for file in files:
-        sure: dict[tuple[int, str, str, str], bool] = {}
-        for key, line, kind, source, target, tied in context.db.execute(query, (file,)).fetchall():
+        sure: dict[tuple[int, str, str, str], int] = {}
+        for key, line, kind, source, target, tied, precise in context.db.execute(
+            query, (file,)
+        ).fetchall():
             if target <= 0:
                 for end in guessed(key, target, graph.rows[file].tag):
-                    sure.setdefault((line, kind, ids[source], end), False)
+                    sure.setdefault((line, kind, ids[source], end), 0)
             elif target in ids:
                 edge = (line, kind, ids[source], ids[target])
-                sure[edge] = sure.get(edge) or not tied
+                sure[edge] = max(sure.get(edge, 0), 2 if precise else 0 if tied else 1)
         edges.append((graph.paths[file], sorted(sure.items())))
 
     def records() -> Iterator[dict[str, Any]]:
@@ -56,12 +66,13 @@ def export(context: Context, *, all_guesses: bool) -> Iterator[dict[str, Any]]:
                 "type": "symbol", "id": ids[s.number], "name": s.name, "kind": s.kind,
                 "parent": parents[s.number], "path": s.path, "line": s.line, "end_line": s.end_line,
                 "language": languages[s.number >> SYMBOL_BITS], "signature": s.signature,
+                **({"scip": scip[s.id]} if s.id in scip else {}),
             }  # fmt: skip
         for path, listed in edges:
-            for (line, kind, source, target), resolved in listed:
+            for (line, kind, source, target), sureness in listed:
                 yield {
                     "type": "edge", "kind": kind, "from": source, "to": target, "path": path,
-                    "line": line, "confidence": "resolved" if resolved else "guess",
+                    "line": line, "confidence": _CONFIDENCE[sureness],
                 }  # fmt: skip
 
     return records()

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 
 from gitgraph._errors import UsageError
@@ -13,6 +14,8 @@ from gitgraph._query.paging import Page, answer
 from gitgraph._results import Answer, Result
 
 _SUGGESTIONS = 5
+#: Between a SCIP symbol's scheme, manager, package, version and descriptors.
+_SCIP_SPACES = 4
 
 
 def _files(context: Context, path: str) -> list[int]:
@@ -73,16 +76,30 @@ def matches(context: Context, text: str) -> list[SymbolRow]:
         return []
     # A path may begin with a space, so the text is first taken as it is.
     found = _in_file(context, text) or _in_file(context, text := text.strip())
+    if not found and text.count(" ") >= _SCIP_SPACES:
+        found = _by_scip_symbol(context, text) or found
     if found is None:
         found = _by_name(context, text.encode(errors="replace").decode().removesuffix("()"))
     found = [symbol for symbol in found if not language_of(symbol.tag).manifest]
     return sorted(found, key=lambda symbol: (symbol.path, symbol.line, symbol.number))
 
 
+def _by_scip_symbol(context: Context, text: str) -> list[SymbolRow]:
+    from gitgraph._facts.record import DEFINED
+
+    found = []
+    for file in context.graph.files_with(DEFINED, text):
+        if record := context.graph.precise(file):
+            names = {qualified for qualified, alias in record.aliases if alias == text}
+            found += [symbol for symbol in context.symbols_of(file) if symbol.qualified in names]
+    return found
+
+
 def _by_name(context: Context, text: str) -> list[SymbolRow]:
     if whole := context.named(text):
         return whole
-    dotted = text.replace("::", ".")
+    # As Ruby, PHP and C++ write them. A PHP namespace is no part of an id.
+    dotted = re.sub(r"::|->|#(?=\D)", ".", text.rpartition("\\")[2])
     plain = _plain(dotted)
     name = plain.rpartition(".")[2]
     caseless = [s for s in context.named(name.lower()) if s.flags & Flag.CASELESS]

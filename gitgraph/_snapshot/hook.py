@@ -113,7 +113,7 @@ def _lacking(coverage: Coverage, changed: dict[str, str]) -> tuple[list[str], li
     if lost or any(isinstance(error, NewerFormatError) for error in coverage.unreadable.values()):
         return own, []
     # Nor is another release's record, or two teammates would each redo the other's work.
-    recorded = {blob for blob, _ in coverage.notes} if len(own) < len(missing) else set()
+    recorded = {blob for blob, tag in coverage.notes if not tag.startswith("precise/")}
     return own, [p for p in missing if p not in changed and inventory.sources[p][0] not in recorded]
 
 

@@ -1,15 +1,19 @@
 """Whether the snapshot in HEAD covers HEAD."""
 
+from collections import Counter
+
 from gitgraph._facts.record import PARTLY
 from gitgraph._git.listing import list_index, list_tree
 from gitgraph._git.objects import blob_sizes
 from gitgraph._git.repository import Repository
+from gitgraph._languages import language_of
 from gitgraph._results import Skipped, Status
 from gitgraph._snapshot.coverage import Coverage
 from gitgraph._snapshot.envelope import NewerFormatError
 from gitgraph._snapshot.extraction import Extraction
 from gitgraph._snapshot.folding import upkeep_due
 from gitgraph._snapshot.inventory import Inventory
+from gitgraph._snapshot.liveness import live_precise
 
 
 def skipped_files(coverage: Coverage, extraction: Extraction) -> list[Skipped]:
@@ -26,6 +30,16 @@ def skipped_files(coverage: Coverage, extraction: Extraction) -> list[Skipped]:
 def count_files(inventory: Inventory, skipped: list[Skipped]) -> int:
     left_out = {entry.path for entry in skipped if not entry.partial}
     return len(inventory.sources.keys() - left_out)
+
+
+def _precise_shares(coverage: Coverage) -> dict[str, float]:
+    sources = coverage.inventory.sources
+    names = {path: language_of(tag) for path, (_, tag) in sources.items()}
+    files = Counter([language.name for language in names.values() if not language.manifest])
+    precise = Counter(
+        [names[path].name for path in live_precise(coverage.inventory, coverage.notes)]
+    )
+    return {name: round(precise[name] / count, 4) for name, count in sorted(files.items())}
 
 
 def status(repository: Repository, *, staged: bool = False) -> Status:
@@ -49,6 +63,7 @@ def status(repository: Repository, *, staged: bool = False) -> Status:
         missing=missing,
         skipped=skipped,
         adopted=bool(inventory.bases),
+        precise=_precise_shares(coverage),
         deltas=len(inventory.deltas),
         bytes=sum(sizes.values()),
         due=None if newer else upkeep_due(inventory, sizes),

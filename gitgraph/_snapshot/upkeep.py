@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from gitgraph._errors import DamagedError, GitgraphError
-from gitgraph._facts.record import Key, Record
+from gitgraph._facts.precise import Precise, digest, encode_precise, precise_key, ranked
+from gitgraph._facts.record import MAX_RECORD_BYTES, Key, Record
 from gitgraph._git.listing import list_index, staged_changes
 from gitgraph._git.objects import blob_id, blob_sizes
 from gitgraph._git.repository import Repository
@@ -20,7 +21,7 @@ from gitgraph._snapshot.extraction import Extraction, failed_key
 from gitgraph._snapshot.folding import to_fold
 from gitgraph._snapshot.inventory import FOLDER, Inventory, is_base, is_delta
 from gitgraph._snapshot.leftovers import Leftovers
-from gitgraph._snapshot.liveness import Liveness
+from gitgraph._snapshot.liveness import Liveness, live_precise
 from gitgraph._snapshot.locking import one_at_a_time
 from gitgraph._snapshot.reading import read_packs
 from gitgraph._snapshot.staging import check_folders, delete_files, stage
@@ -68,7 +69,7 @@ class Upkeep:
             if _stamp(self._repository.index_file) != self._index_stamp:
                 self._read_index()
             self._coverage = Coverage.read(self._repository, self.inventory, whole=True)
-            self._liveness = Liveness(self.inventory)
+            self._liveness = Liveness(self.inventory, self._coverage.notes)
             yield
 
     def update(self) -> SnapshotReport:
@@ -78,6 +79,27 @@ class Upkeep:
     def compact(self, *, reparse: bool = False) -> SnapshotReport:
         with self._turn():
             return self._compact(reparse=reparse)
+
+    def add_precise(self, found: dict[tuple[str, str], Precise]) -> tuple[int, list[str]]:
+        """Stage the records, by path and blob, that say something new. Gives their number and
+        the staged files."""
+        with self._turn():
+            stored = self._coverage.notes
+            current = live_precise(self.inventory, stored)
+            generation = 1 + max([rank[0] for _, rank, _ in ranked(stored)], default=0)
+            records = []
+            for (path, blob), precise in found.items():
+                content = encode_precise(precise)
+                key = current.get(path, ("", ""))
+                if content.size <= MAX_RECORD_BYTES and not (
+                    key[0] == blob and key[1].endswith(digest(content))
+                ):
+                    records.append(
+                        Record(precise_key(blob, path, generation, content), "", content)
+                    )
+            added = dict(encode_deltas(records))
+            stage(self._repository, added)
+            return len(records), sorted(added)
 
     def _update(self) -> SnapshotReport:
         if not self.inventory.bases:

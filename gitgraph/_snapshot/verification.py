@@ -3,6 +3,7 @@
 import xxhash
 
 from gitgraph._errors import DamagedError, UsageError
+from gitgraph._facts.precise import PRECISE, decode_precise, digest
 from gitgraph._facts.record import FAILED, Key, Record, terms
 from gitgraph._git.listing import list_index, list_tree
 from gitgraph._git.repository import Repository
@@ -47,6 +48,10 @@ class _Claims:
             for slot, record in enumerate(pack.records()):
                 # An old record that has only now become live could not be checked before.
                 if not is_old or (record.key in live and record.key not in self._old_sources):
+                    if record.key[1].startswith(PRECISE):
+                        decode_precise(record.content)
+                        if not record.key[1].endswith(digest(record.content)):
+                            raise DamagedError("a precise record in it is not what its key says")
                     self.claims.setdefault(record.key, []).append((path, _digest(record)))
                     if isinstance(pack, Base) and not pack.lists(slot, terms(record.content)):
                         raise DamagedError("its index of names leaves out some of a record's")
@@ -85,9 +90,9 @@ def verify(repository: Repository, since: str | None, reporter: Reporter) -> Ver
     for record in extraction.records(reporter):
         if record.key[1].endswith(FAILED):
             continue
-        for file, digest in found.claims.pop(record.key):
+        for file, claimed in found.claims.pop(record.key):
             checked += 1
-            if digest != _digest(record):
+            if claimed != _digest(record):
                 source = sources.get(record.key)
                 reason = f"its record of {source or 'blob ' + record.key[0]} is false"
                 found.faults.append(Fault(file=file, reason=reason, path=source))
@@ -110,6 +115,12 @@ def verify(repository: Repository, since: str | None, reporter: Reporter) -> Ver
 
 def _unchecked_notes(keys: list[Key], tags: set[str]) -> list[str]:
     notes = []
+    if precise := sum([key[1].startswith(PRECISE) for key in keys]):
+        notes.append(
+            f"{precise:,} precise records are well formed, but whether they are true cannot be "
+            "checked without the compilers; run `git graph precise` to replace any that differ"
+        )
+    keys = [key for key in keys if not key[1].startswith(PRECISE)]
     if others := sorted({key[1] for key in keys if key[1].removesuffix(FAILED) not in tags}):
         names = ", ".join(others[:5])
         notes.append(f"records of other releases ({names}) were not checked, and are not used here")

@@ -37,3 +37,9 @@ def test_no_callers_says_when_outside_code_may_call(repo, path, source, note):
     answer = repo.write({path: source}).graph.callers("A.Run")
     assert (answer.status, answer.total) == ("ok", 0)
     assert [note in text for text in answer.notes] == ([True] if note else [])
+
+
+@pytest.mark.parametrize("typed", ["Cart#add", "Cart::add", "Cart->add()", "App\\Cart::add"])
+def test_a_member_can_be_typed_as_its_language_writes_it(repo, typed):
+    repo.write({"a.php": "<?php namespace App; class Cart { function add() {} }"})
+    assert [found.id for found in repo.graph.find(typed)] == ["a.php::Cart.add"]
