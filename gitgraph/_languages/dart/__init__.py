@@ -1,0 +1,43 @@
+from gitgraph._languages import Dialect, Language, queried
+
+_QUERY = """
+[(class_definition) (extension_type_declaration)] @definition.class
+(mixin_declaration) @definition.trait
+(enum_declaration) @definition.enum
+(enum_constant) @definition.enum_member
+(extension_declaration) @definition.extension
+(type_alias) @definition.type
+[(function_signature) (getter_signature) (setter_signature) (operator_signature)]
+  @definition.function
+[(constructor_signature) (constant_constructor_signature) (factory_constructor_signature)
+  (redirecting_factory_constructor_signature)] @definition.constructor
+[(initialized_identifier) (static_final_declaration)] @definition.variable
+
+[(block) (function_expression) (for_statement) (for_element)] @scope
+[(formal_parameter) (initialized_variable_definition) (for_loop_parts) (catch_parameters)
+  (variable_pattern) (pattern_variable_declaration)] @local
+(label (identifier) @ignore)
+
+(uri) @import
+[(superclass) (mixins) (interfaces)] @inherit
+[(new_expression) (const_object_expression) (initializer_list_entry) (redirection)] @call
+[(identifier) (identifier_dollar_escaped) (type_identifier)] @reference
+"""
+_BUILTINS = """DateTime Duration Future Iterable List Map Object RegExp Set Stream String
+    StringBuffer Uri bool double identical int num print"""
+_LINKER = "dart._linker:DartLinker"
+
+LANGUAGES = (
+    queried(
+        "dart",
+        1,
+        Dialect(_QUERY, this=("this",), supers=("super",), builtins=_BUILTINS),
+        suffixes=(".dart",),
+        interpreters=("dart",),
+        extractor="dart._extractor:extract",
+        linker=_LINKER,
+    ),
+    Language(
+        "pubspec", 1, "dart._extractor:pubspec", _LINKER, filenames=("pubspec.yaml",), manifest=True
+    ),
+)
