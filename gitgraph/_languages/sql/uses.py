@@ -6,22 +6,8 @@ from gitgraph._languages.sql.tokens import OPEN, Token
 
 #: The sorts of thing meant. A path has four lines: the sort, qualifier, home and tables.
 TABLE, ROUTINE, WORD = "table", "routine", "word"
-_BEFORE_TABLE = frozenset(
-    [
-        "from",
-        "join",
-        "update",
-        "into",
-        "table",
-        "view",
-        "references",
-        "exists",
-        "only",
-        "truncate",
-        "using",
-        "like",
-    ]
-)
+_TABLE_WORDS = "from join update into table view references exists only truncate using like"
+_BEFORE_TABLE = frozenset(_TABLE_WORDS.split())
 _BEFORE_CALL = frozenset({"call", "exec", "execute", "perform"})
 _BEFORE_STATEMENT = frozenset({";", "begin", "then", "else", "loop", OPEN})
 _AFTER_TABLES = frozenset(

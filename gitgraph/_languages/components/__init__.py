@@ -1,0 +1,11 @@
+from gitgraph._languages import Language
+
+#: Raise it with TypeScript's, whose extractor reads the scripts.
+_VERSION = 1
+_EXTRACTOR = "components.extractor:extract"
+_LINKER = "typescript.linker:TypeScriptLinker"
+
+LANGUAGES = (
+    Language("vue", _VERSION, _EXTRACTOR, _LINKER, (".vue",)),
+    Language("svelte", _VERSION, _EXTRACTOR, _LINKER, (".svelte",)),
+)

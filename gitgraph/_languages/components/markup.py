@@ -1,0 +1,112 @@
+"""A component's file as two programs with its line numbers: its scripts, and its template."""
+
+import re
+
+_TAG = re.compile(r"<(/?)([A-Za-z][\w.:-]*)")
+_ATTRIBUTE = re.compile(r"\s*(?:(/?>)|([^\s=>/{]+)(\s*=\s*)?|(\{)|/)")
+_VALUE = re.compile(r"\"([^\"]*)\"|'([^']*)'|([^\s>]*)")
+_VOID = "area base br col embed hr img input link meta param source track wbr"
+
+
+class Markup:
+    """A subclass says what attributes and interpolations mean."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        #: The attributes of each script.
+        self.scripts: list[dict[str, str]] = []
+        #: Offset and word, in a template whose notation is not known.
+        self.words: list[tuple[int, str]] = []
+        self._script: list[tuple[int, str]] = []
+        self._template: list[tuple[int, str]] = []
+        #: The elements around this point, and how many blocks each has opened.
+        self.open: list[tuple[str, int]] = []
+        at, starts = 0, re.compile(r"<!--|</?[A-Za-z]|\{")
+        while found := starts.search(text, at):
+            if found[0] == "<!--":
+                at = self.find("-->", found.end())
+            else:
+                at = (self.interpolation if found[0] == "{" else self._tag)(found.start())
+        self._close(0, len(text))
+
+    def interpolation(self, at: int) -> int:
+        """Take in what starts with a brace. Gives its end."""
+        raise NotImplementedError
+
+    def element(self, name: str, at: int, attributes: list[tuple[str, int, str]]) -> int:
+        """Take in a tag with each attribute's name, offset and value. Gives the blocks opened."""
+        raise NotImplementedError
+
+    def is_raw(self, name: str, attributes: dict[str, str]) -> bool:
+        """Whether an element's content is no markup."""
+        return name in ("script", "style")
+
+    def raw(self, name: str, start: int, end: int) -> None:
+        """Take in such content, unless it is a script."""
+
+    def value(self, at: int) -> tuple[int, str, int]:
+        """The start and text of an attribute's value, and where the tag goes on."""
+        found = _VALUE.match(self.text, at)
+        assert found is not None
+        group = found.lastindex or 0
+        return found.start(group), found[group], found.end()
+
+    def find(self, text: str, at: int) -> int:
+        end = self.text.find(text, at)
+        return len(self.text) if end < 0 else end
+
+    def emit(self, at: int, code: str) -> None:
+        self._template.append((at, code))
+
+    def script(self) -> bytes:
+        return self._laid_out(self._script)
+
+    def template(self) -> bytes:
+        return self._laid_out(self._template)
+
+    def _laid_out(self, pieces: list[tuple[int, str]]) -> bytes:
+        parts, done, owed = [], 0, 0
+        for at, code in pieces:
+            owed += self.text.count("\n", done, at)
+            parts += ["\n" * owed, code]
+            done, owed = max(done, at), min(owed, 0) - code.count("\n")
+        parts.append("\n" * (owed + self.text.count("\n", done)))
+        return "".join(parts).encode()
+
+    def _close(self, depth: int, at: int) -> None:
+        self.emit(at, "}" * sum([blocks for _, blocks in self.open[depth:]]))
+        del self.open[depth:]
+
+    def _tag(self, start: int) -> int:
+        tag = _TAG.match(self.text, start)
+        assert tag is not None
+        name, at = tag[2], tag.end()
+        if tag[1]:
+            for depth in reversed(range(len(self.open))[-64:]):
+                if self.open[depth][0] == name:
+                    self._close(depth, start)
+                    break
+            return at
+        listed, ending = [], ""
+        while not ending and (found := _ATTRIBUTE.match(self.text, at)):
+            at, ending = found.end(), found[1]
+            if found[3] or found[4]:
+                place, value, at = self.value(at - bool(found[4]))
+                listed.append((found[2] or "", place, value))
+            elif found[2]:
+                listed.append((found[2], at, ""))
+        attributes = {key: value for key, _, value in listed}
+        if ending == ">" and self.is_raw(name, attributes):
+            end = self.find(f"</{name}", at)
+            if name != "script":
+                self.raw(name, at, end)
+            elif not self.open:
+                self.scripts.append(attributes)
+                self._script += [(at, self.text[at:end]), (end, ";")]
+            return end
+        if name == "script" and not self.open:
+            self.scripts.append(attributes)
+        self.open.append((name, self.element(name, start, listed)))
+        if ending == "/>" or name in _VOID.split():
+            self._close(len(self.open) - 1, at)
+        return at
