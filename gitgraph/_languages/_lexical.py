@@ -3,7 +3,8 @@
 A `@local` is a whole pattern here. These marks are added to those of other queries: `@typed` (a
 use of a type or module), `@from` (the node from whose start a name is visible), `@hoisted` (a
 member that is named without its type), `@unbound` (one that has no plain name), `@signature` (the
-first clause of a function), `@inner` (a variable that is a local) and `@abstract`.
+first clause of a function), `@inner` (a variable that is a local), `@flat` (a definition that
+owns nothing in it) and `@abstract`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -103,7 +104,7 @@ class LexicalExtractor(QueryExtractor):
         self._named.update([node.id for node in names])
         if kind == "variable" and (around.kind in FUNCTION_KINDS or "inner" in marks):
             self.bind(match, region, name, _LOCAL, typed=False)
-            return Region(region, region.owner, match.end)
+            return None if "flat" in marks else Region(region, region.owner, match.end)
         listed = self.parts(match.get("parameters")) if self.dialect.arity else []
         key = (region, name, kind, len(listed))
         index = self._clauses.get(key, 0) if self.dialect.clauses else 0
@@ -127,7 +128,7 @@ class LexicalExtractor(QueryExtractor):
         if follows:
             definition.end_line = max(definition.line, self.last_line(match))
             self._latest[region.owner] = index
-        return Region(region, index, match.end)
+        return None if "flat" in marks else Region(region, index, match.end)
 
     def introduce(self, match: Match, region: Region, index: int) -> None:
         """Make a new definition known by its name."""

@@ -18,6 +18,8 @@ from gitgraph._link.linker import STAR
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either, outside
 
+#: The operation that makes a module of a type's constructors, fields or methods.
+CONTENTS = "contents"
 _CONTRACTS = ("interface", "trait")
 
 
@@ -29,6 +31,9 @@ class LexicalLinker(ScopedLinker):
     def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
         """A member of a tuple is that of the first module in it that has one, or else its end."""
         node = file.expressions[expression]
+        if node[0] == Op.OPERATE and node[2] == CONTENTS:
+            types = self.denote(file, node[1], Want.TYPE)
+            return tuple([Value(Is.MODULE, v.symbol) if v.symbol else v for v in types])
         if node[0] not in (Op.MEMBER, Op.TYPE_MEMBER) or file.expressions[node[1]][0] != Op.TUPLE:
             return super().denote(file, expression, want)
         key = (file, expression, want)
