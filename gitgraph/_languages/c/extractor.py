@@ -5,7 +5,9 @@ import re
 from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
+from gitgraph._languages import Language, load
 from gitgraph._languages._grammars import parser_for
+from gitgraph._languages._walker import Extracted
 from gitgraph._languages.c.declarations import Declarations
 from gitgraph._languages.c.flags import (
     ENCLOSED,
@@ -23,6 +25,9 @@ _CPP = re.compile(
     rb"\b(?:class\s+\w+\s*[\w:{;]|namespace(?:\s+\w+)?\s*\{|template\s*<|using\s+\w|virtual\s+[\w~]"
     rb"|(?:public|private|protected)\s*:\s*[^\s\d]|constexpr\s|operator\s*[^\w\s,;)]+\s*\()"
     rb"|\w::[A-Za-z_~]|\bstruct\s+\w+\s*:"
+)
+_OBJECTIVE_C = re.compile(
+    rb"^(?:[A-Z_]+ )?@(?:interface|protocol|class) +\w+ *[:(<;,{\r\n]|^#import <Foundation/", re.M
 )
 _SPECIFIERS = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 
@@ -268,4 +273,8 @@ class CExtractor(Declarations):
             self.scope.bind(self.word(name), self.make(Op.DEF, index))
 
 
-extract = CExtractor.extract
+def extract(source: bytes, language: Language) -> Extracted:
+    if language.name == "c-header" and _OBJECTIVE_C.search(source):
+        extracted: Extracted = load("objc.extractor:extract_header")(source, language)
+        return extracted
+    return CExtractor.extract(source, language)

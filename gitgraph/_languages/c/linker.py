@@ -14,6 +14,7 @@ from gitgraph._languages.c.includes import best, is_header, namespace_path, near
 from gitgraph._languages.c.names import MAX_CANDIDATES, MAYBE, is_operator
 from gitgraph._languages.c.overloads import Overloads, is_class
 from gitgraph._languages.c.standard import LIBRARY, OTHER_PLATFORM, PRELUDE
+from gitgraph._languages.objc.messages import with_dynamic_targets
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, either
@@ -115,6 +116,8 @@ class CLinker(Overloads):
         use, expression = reference[:2]
         if use == Use.INVOKE and file.facts.language != "c":
             values = self._invoked(values, file, expression)
+        if file.facts.language == "objc":
+            values = with_dynamic_targets(self, values, file, reference)
         sure: list[Value] = []
         unsure: list[Value] = []
         for value in values:

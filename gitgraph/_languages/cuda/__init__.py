@@ -1,0 +1,15 @@
+from gitgraph._languages import Language
+
+#: Raise it with that of C++, whose extractor does the work.
+_VERSION = 1
+
+LANGUAGES = (
+    Language(
+        "cuda",
+        _VERSION,
+        "cuda.extractor:extract",
+        "c.linker:CLinker",
+        (".cu", ".cuh"),
+        grammar="cpp",
+    ),
+)

@@ -1,0 +1,21 @@
+"""What a message may reach beyond what C++ would find."""
+
+from gitgraph._facts.model import Op, Reference, Use
+from gitgraph._languages.c.names import Names
+from gitgraph._link.project import File
+from gitgraph._link.values import ANYTHING, Is, Value, Values
+
+
+def with_dynamic_targets(linker: Names, values: Values, file: File, reference: Reference) -> Values:
+    """A property's getter, and the methods that categories add to classes of other projects."""
+    use, expression = reference[:2]
+    node = file.expressions[file.expressions[expression][1] if use == Use.INVOKE else expression]
+    if node[0] != Op.MEMBER:
+        return values
+    methods = [symbol for symbol in linker.namesakes(node[2]) if symbol.kind == "method"]
+    found = [value.symbol for value in values if value.symbol and value.symbol.file.number]
+    if not found:
+        return ANYTHING if any(linker.owner_of(method) is None for method in methods) else values
+    owners = {linker.owner_of(symbol) for symbol in found if symbol.kind == "field"} - {None}
+    getters = [Value(Is.FUNCTION, m) for m in methods if linker.owner_of(m) in owners]
+    return (*values, *getters)
