@@ -1,0 +1,69 @@
+"""CMake: commands ignore case and are global; variables do neither."""
+
+import re
+
+from gitgraph._facts.model import Flag, Op, Use
+from gitgraph._languages._captures import Match, Region
+from gitgraph._languages._scripts import CommandExtractor, CommandLinker, dialect_of, fixed_tail
+from gitgraph._link.project import File, enclosing_folders, join
+from gitgraph._link.values import ANYTHING, Values, Want
+
+_VARIABLE = re.compile(r"[A-Za-z_][\w.-]*")
+
+
+class CMakeExtractor(CommandExtractor):
+    def key(self, name: str) -> str:
+        return name
+
+    def definition(self, match: Match, region: Region) -> Region | None:
+        before = len(self.out.definitions)
+        inner = super().definition(match, region)
+        if match.detail == "variable":
+            for definition in self.out.definitions[before:]:
+                definition.flags &= ~Flag.CASELESS
+        return inner
+
+    def target(self, match: Match, hops: int) -> int:
+        name = self.spelling(match.node)
+        if not _VARIABLE.fullmatch(name):
+            return 0
+        if match.subject == "call":
+            return self.make(Op.NAME, name.lower(), self._regions[match].owner)
+        return super().target(match, hops)
+
+    def import_path(self, match: Match) -> str:
+        path = fixed_tail(self.text(match.node))
+        command = self.text(match.captures["_c"][0]).lower()
+        if not path:
+            return ""
+        if command == "add_subdirectory":
+            return f"{path.rstrip('/')}/CMakeLists.txt"
+        if command == "find_package":
+            return f"Find{path}.cmake"
+        return path if "." in path.rpartition("/")[2] else f"{path}.cmake"
+
+    def imported(self, match: Match, region: Region) -> None:
+        if not (path := self.import_path(match)).endswith("/CMakeLists.txt"):
+            super().imported(match, region)
+        else:  # A subdirectory keeps its variables to itself.
+            self.refer(Use.IMPORT, self.make(Op.MODULE, path), match.node)
+
+
+class CMakeLinker(CommandLinker):
+    DIALECT = dialect_of("cmake")
+
+    def global_name(self, file: File, name: str, want: int) -> Values:
+        """Any command, and the variables of the directories above."""
+        if found := self.starred(file.root, name, want):
+            return found
+        visible = self.visible(file, name)
+        if want == Want.CALLEE:
+            visible = [symbol for symbol in visible if symbol.kind != "variable"]
+        else:
+            lists = [join(folder, "CMakeLists.txt") for folder in enclosing_folders(file.folder)]
+            visible = [s for s in visible if s.kind == "variable" and s.file.path in lists]
+        visible = self.nearest(file, visible)
+        return self.meaning(visible, want) if len({s.file for s in visible}) == 1 else ANYTHING
+
+
+extract = CMakeExtractor.extract
