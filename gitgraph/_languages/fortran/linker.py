@@ -1,0 +1,48 @@
+"""Fortran's names come from the host, from used modules, or are external procedures."""
+
+from gitgraph._facts.model import FUNCTION_KINDS, Flag, Reference, Use
+from gitgraph._languages._scoped import ScopedLinker
+from gitgraph._languages._scripts import dialect_of
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import Is, Value, Values, Want
+
+
+class FortranLinker(ScopedLinker):
+    DIALECT = dialect_of("fortran")
+
+    def prefer(self, found: Values, want: int) -> Values:
+        """A type and the generic interface that constructs it share a name."""
+        fitting = [v for v in found if (v.kind == Is.TYPE) == (want == Want.TYPE)]
+        return super().prefer(found if want == Want.VALUE else tuple(fitting) or found, want)
+
+    def member(self, receiver: Value, name: str, want: int = Want.VALUE) -> Values:
+        """`object%base` is the part that it inherits from the type `base`."""
+        if receiver.kind == Is.OBJECT and receiver.symbol:
+            for ancestor in self.ancestors(receiver.symbol):
+                if ancestor.symbol and ancestor.symbol.name == name:
+                    return (ancestor,)
+        return super().member(receiver, name, want)
+
+    def primary(self, symbol: Symbol) -> list[Symbol]:
+        """The external procedure, or that of a submodule, which an interface describes."""
+        found = [
+            other
+            for other in self.project.named(symbol.name)
+            if other.kind in FUNCTION_KINDS and not other.flags & Flag.SECONDARY
+            if not other.parent.index or self.is_submodule(other.parent, symbol.parent)
+        ]
+        return self.nearest(symbol.file, found)
+
+    def is_submodule(self, unit: Symbol, module: Symbol) -> bool:
+        stars = self.project.declared(unit, "*")
+        return any(v.symbol is module for star in stars for v in self.aliased(star, Want.VALUE))
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        if reference[0] == Use.IMPORT:
+            return values
+        found: list[Value] = []
+        for value in values:
+            described = value.symbol and value.symbol.flags & Flag.SECONDARY
+            bodies = self.primary(value.symbol) if value.symbol and described else []
+            found += [Value(Is.FUNCTION, body) for body in bodies] or [value]
+        return tuple(found)
