@@ -53,7 +53,7 @@ class LazyGraph:
             if (row := FileRow(*fields)).has_facts:
                 self.paths[number], self.rows[number] = decode_path(path), row
         self._families = {
-            tag: language_of(tag).linker for tag in {row.tag for row in self.rows.values()}
+            tag: language_of(tag).family for tag in {row.tag for row in self.rows.values()}
         }
         self._packs = sorted({p for r in self.rows.values() for p in (r.pack, r.precise_pack)})
         self._facts: dict[int, Facts] = {}
@@ -117,10 +117,10 @@ class LazyGraph:
         return {name.decode(errors="replace") for name in names}
 
     def linker(self, file: int) -> Linker:
-        family = self.family(file)
-        if family not in self._linkers:
-            self._linkers[family] = load(family)(Project(_Family(self, family)))
-        return self._linkers[family]
+        name = language_of(self.rows[file].tag).linker
+        if name not in self._linkers:
+            self._linkers[name] = load(name)(Project(_Family(self, self.family(file))))
+        return self._linkers[name]
 
     def symbol(self, number: int) -> tuple[Linker, Symbol]:
         file, index = divmod(number, 1 << SYMBOL_BITS)

@@ -30,7 +30,7 @@ class Language(NamedTuple):
     version: int
     #: "module:name" of a function from UTF-8 source and this language to `Extracted`.
     extractor: str
-    #: "module:name" of a `Linker`. Languages that share one can refer to each other; no others.
+    #: "module:name" of a `Linker`. Languages that share one can refer to each other.
     linker: str
     suffixes: tuple[str, ...] = ()
     #: Whole file names. One `*` may stand for any text.
@@ -44,6 +44,13 @@ class Language(NamedTuple):
     dialect: Dialect | None = None
     #: What an extractor of its own does not yield, as "inheritance" in C.
     lacks: tuple[str, ...] = ()
+    #: The `linker` of a language that it mixes with. Each linker then sees the files of both,
+    #: and a guess may lead to either.
+    mixes_with: str = ""
+
+    @property
+    def family(self) -> str:
+        return self.mixes_with or self.linker
 
     @property
     def tag(self) -> str:

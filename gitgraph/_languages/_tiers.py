@@ -95,16 +95,19 @@ class TieredLinker(Linker):
         possible: Values = ()
         for tier in tiers:
             fitting = tuple([value for value in tier if self.accepts(value, arguments)])
+            if any(value.kind == Is.FUNCTION for value in fitting):
+                fitting = tuple([value for value in fitting if value.kind != Is.HOLDER])
             if fitting and not any(value.symbol for value in fitting):
                 if possible or (passed and fitting != ANYTHING):
                     break
                 return fitting
-            if any(not self._is_sure(value, arguments) for value in fitting):
-                possible += self.choose(fitting, arguments)
+            best = self.choose(fitting, arguments)
+            if any(not self._is_sure(value, arguments) for value in best):
+                possible += best
             elif fitting:
-                return doubted(possible + self.choose(fitting, arguments)) if possible else fitting
+                return doubted(possible + best) if possible else fitting
             passed += tier
-        if len({(value.symbol and value.symbol.parent) for value in possible}) > 1:
+        if len(possible) > 1:
             return doubted(possible)
         return possible or self.unfitted(passed, arguments)
 

@@ -68,7 +68,7 @@ def _routes(context: Context, symbol: SymbolRow) -> list["Route"]:
 
 def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
     """Every site that leads or may lead to a symbol, with the kind of its edge."""
-    family = language_of(symbol.tag).linker
+    family = language_of(symbol.tag).family
     query = """SELECT file, line, kind, source, receiver, tied, precise, tag
                FROM edges JOIN files ON files.id = file WHERE key = ? AND target = ?"""
     for number, keys, indirect, receivers, predecessors in _routes(context, symbol):
@@ -83,7 +83,7 @@ def _uses(context: Context, symbol: SymbolRow) -> Iterator[tuple[str, Site]]:
             for target in (number, *(guesses if named else ())):
                 rows = context.db.execute(query, (key, target)).fetchall()
                 for file, line, kind, source, receiver, tied, precise, tag in rows:
-                    if target <= 0 and language_of(tag).linker != family:
+                    if target <= 0 and language_of(tag).family != family:
                         continue
                     guessed = target <= 0 or bool(tied)
                     if dispatched and not receiver:

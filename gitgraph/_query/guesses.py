@@ -11,19 +11,19 @@ def guess_targets(context: Context, symbol: SymbolRow) -> list[int]:
         return []
     if symbol.flags & Flag.LOCAL and symbol.kind not in ("method", "field", "property"):
         return []
-    family = language_of(symbol.tag).linker
-    if symbol.parent or context.once(f"modules {family}", lambda: load(family).MODULES_ARE_VALUES):
+    linker = language_of(symbol.tag).linker
+    if symbol.parent or context.once(f"modules {linker}", lambda: load(linker).MODULES_ARE_VALUES):
         return [ANY_MEMBER, ANY_NAMESAKE]
     return [ANY_NAMESAKE]
 
 
 def candidates(context: Context, key: str, target: int, tag: str) -> list[SymbolRow]:
     """What the guess `target` for `key` may mean, in a file whose extractor is `tag`."""
-    family = language_of(tag).linker
+    family = language_of(tag).family
     return [
         symbol
         for symbol in context.named(key)
-        if language_of(symbol.tag).linker == family
+        if language_of(symbol.tag).family == family
         and not symbol.flags & (Flag.SECONDARY | Flag.SHADOWED)
         if target in guess_targets(context, symbol)
     ]

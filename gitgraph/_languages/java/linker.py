@@ -77,7 +77,9 @@ class JavaLinker(Inference):
         twins = groups.get(package, [])
         if len(twins) > 1:
             twins = self._nearest(twins, file)
-        return ANYTHING if len(twins) > 1 else self.meaning(twins, Want.TYPE)
+        if len(twins) > 1 or any(twin.file.facts.language != "java" for twin in twins):
+            return ANYTHING
+        return self.meaning(twins, Want.TYPE)
 
     def _nearest(self, twins: list[Symbol], file: File) -> list[Symbol]:
         """Of types with one qualified name, those that `file` is compiled against."""

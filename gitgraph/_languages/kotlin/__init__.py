@@ -8,5 +8,6 @@ LANGUAGES = (
         linker="kotlin.linker:KotlinLinker",
         suffixes=(".kt", ".kts"),
         interpreters=("kotlin",),
+        mixes_with="java.linker:JavaLinker",
     ),
 )

@@ -1,5 +1,7 @@
 """Kotlin's packages, imports, types, functions and properties."""
 
+import re
+
 from tree_sitter import Node
 
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Parameter, Takes, Use
@@ -9,6 +11,7 @@ from gitgraph._languages._walker import Extracted
 from gitgraph._languages.kotlin import marks
 from gitgraph._languages.kotlin.expressions import Expressions
 
+_DECLARES = re.compile(r"(?m)^(?:\w+ )*(?:class|interface|object|fun|val|var) ")
 _ACCESSORS = ("getter", "setter")
 _BODIES = ("class_body", "enum_class_body", "ERROR")
 
@@ -21,6 +24,16 @@ class KotlinWalker(Expressions):
             b"",
         ),
         (rb"\.\.(<)", b""),
+        # Names that the grammar takes for keywords. Their text is read from the real source.
+        (
+            rb"(?m)^[ \t]*(?=(?:annotation|value|data|inner|open|override|expect|actual|operator"
+            rb"|external|internal|inline|sealed|final|abstract)(?:[.(\[]|\?\.| =))(.)",
+            b"_",
+        ),
+        (rb"!(i)[sn]\w", b"_"),
+        (rb"(\r?\n)[ \t]*where \w+ ?:", b""),
+        (rb"= (\[\])", b"0"),
+        (rb"(,)\s{1,80}\]", b""),
         (rb"(\r?\n)[ \t]*as\?? ", b""),
         (rb"\b(0[bB][01_]+)", b"1"),
         (rb"\w(<[\w*?, ]{1,80}>)::", b""),
@@ -28,6 +41,12 @@ class KotlinWalker(Expressions):
         (rb"(?m)^[ \t]*(context\([^()\n]*\))", b""),
         (rb"\w( & Any)\b", b""),
     )
+    LOSSY_REPAIRS = ((rb"(?m)^[ \t]*@[\w.]+(\([^()]{0,999}\))\r?$", b""),)
+
+    def is_misread(self, root: Node) -> bool:
+        """An annotation's arguments may be taken for the start of an expression."""
+        expressions = children(root, "prefix_expression", "infix_expression")
+        return root.has_error or any(_DECLARES.search(self.text(node)) for node in expressions)
 
     def on_package_header(self, node: Node) -> None:
         package = ".".join([self.text(part) for part in self.parts(child(node, "identifier"))])
@@ -141,9 +160,7 @@ class KotlinWalker(Expressions):
         self.visit(after(holder, "by"))
 
     def on_constructor_invocation(self, node: Node) -> None:
-        self.visit(child(node, "user_type"))
-        for _, value in self.arguments(node):
-            self.visit(value)
+        self.invoke(self.visit(child(node, "user_type")), node, self.arguments(node))
 
     def on_enum_entry(self, node: Node) -> None:
         name, enum = child(node, "simple_identifier"), self.make(Op.DEF, self.container())

@@ -10,7 +10,7 @@ from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op, Reference, U
 from gitgraph._languages._tiers import Tiers, doubted, is_ours, type_name
 from gitgraph._languages.kotlin import marks
 from gitgraph._languages.kotlin.overloads import Overloads, is_extension
-from gitgraph._languages.kotlin.prelude import PRELUDE
+from gitgraph._languages.kotlin.prelude import PRELUDE, STANDARD_TYPES
 from gitgraph._link.calls import MISFIT, UNSURE
 from gitgraph._link.linker import STAR
 from gitgraph._link.project import File, Symbol
@@ -150,6 +150,8 @@ class KotlinLinker(Overloads):
     def _imported(self, file: File, owner: Value, name: str, want: int) -> Values:
         if owner.kind == Is.OUTSIDE:
             found = self._top_level(file, owner.name, name, want)
+            if not found and self.project.tagged(f"{marks.PACKAGE} {owner.name}"):
+                return ANYTHING  # generated, or lost to a syntax error
             return found or outside(f"{owner.name}.{name}")
         if owner.kind == Is.UNKNOWN:
             return ANYTHING
@@ -250,12 +252,21 @@ class KotlinLinker(Overloads):
         for face in reversed(faces):
             yield from self._extensions(face, scope, name, want, implicit)
         yield self._universal(faces[-1], name)
-        if receiver.kind == Is.OUTSIDE:
+        if self._may_be_unread(scope.file, receiver):
+            yield ANYTHING
+        elif receiver.kind == Is.OUTSIDE:
             yield outside(f"{receiver.name}.{name}"[-200:])
         elif receiver.kind == Is.CALLABLE and name == self.CALL_METHOD:
             yield (receiver,)
         else:
             yield ANYTHING if any(map(self._is_open, receivers)) else outside()
+
+    def _may_be_unread(self, file: File, receiver: Value) -> bool:
+        """A type that no import explains, and so is generated or lost to a syntax error."""
+        name = receiver.name
+        if receiver.symbol or "." in name or not name[:1].isupper():
+            return False
+        return name not in STANDARD_TYPES and not self.project.declared(file.root, STAR)
 
     def _is_open(self, receiver: Value) -> bool:
         """Whether it may have members of the project that were not seen."""
@@ -281,32 +292,38 @@ class KotlinLinker(Overloads):
         is_unsure = False
         receivers = [*implicit, *[(value,) for value in self._around(scope)]]
         for tier in self._implicit_tiers(receivers, scope, name, want, implicit):
-            if tier == ANYTHING:
+            if tier is None:
                 is_unsure = True
             elif is_unsure and tier and self._has_rivals(name, tier):
                 yield ANYTHING
             else:
                 yield tier
         present = [v for values in receivers for v in values if v.name != marks.ABSENT]
-        is_unsure = is_unsure or any(ANYTHING[0] in self.supertypes(v) for v in present)
-        if present and present[0].kind != Is.UNKNOWN:
+        is_unsure = is_unsure or any(
+            v.name == marks.UNSEEN or ANYTHING[0] in self.supertypes(v) for v in present
+        )
+        if present and present[0].kind != Is.UNKNOWN and present[0].name != marks.UNSEEN:
             yield self._universal(present[0], name)
         yield self.meaning(self.prelude.root.members.get(name, []), want)
         stars = self.project.declared(scope.file.root, STAR)
         is_unsure = is_unsure or any(self.aliased(s, Want.TYPE) == ANYTHING for s in stars)
         if is_unsure and name[:1].isupper():
-            is_unsure = any(symbol.parent.index for symbol in self.project.named(name))
+            named = self.project.named(name)
+            is_unsure = any(s.parent.index or s.file.facts.language != "kotlin" for s in named)
         yield ANYTHING if is_unsure else outside(name)
 
     def _implicit_tiers(
         self, receivers: list[Values], scope: Symbol, name: str, want: int, implicit: list[Values]
-    ) -> Iterator[Values]:
+    ) -> Iterator[Values | None]:
+        """None stands for the members of an unknown receiver."""
         for values in receivers:
-            faces = either([self._faces(v) for v in values if v.name != marks.ABSENT])
+            faces = either(
+                [self._faces(v) for v in values if v.name not in (marks.ABSENT, marks.UNSEEN)]
+            )
             yield _plain(either([self._own(face, name, want) for face in faces]))
             for face in faces:
                 if face.kind == Is.UNKNOWN:
-                    yield ANYTHING
+                    yield None
                 else:
                     yield from self._extensions(face, scope, name, want, implicit)
         yield from map(_plain, self._in_file(scope.file, name, want))

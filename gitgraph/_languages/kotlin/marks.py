@@ -18,6 +18,8 @@ DATA: Final = Flag.CUSTOM << 2
 PACKAGE: Final = "package"
 #: The built-in type that stands where there is no receiver.
 ABSENT: Final = "absent"
+#: The receiver, if any, of a lambda that is passed to an outside function.
+UNSEEN: Final = "unseen"
 #: The operation that gives `this`, out of a tuple of implicit receivers.
 INNERMOST: Final = "this"
 #: The label of a local that stands in place of the receiver: it is called if it can be.

@@ -12,6 +12,7 @@ from gitgraph._link.values import ANYTHING, Bindings, Is, Value, Values, either,
 _SUPERTYPES_OF_FINALS = frozenset(
     {"CharSequence", "Comparable", "Number", "Serializable", "Object"}
 )
+_ROOTS = frozenset({"Any", "Comparable", "Serializable"})
 _INTEGERS = frozenset({"Long", "Short", "Byte"})
 
 
@@ -69,14 +70,19 @@ class Overloads(TieredLinker):
             is_generic = argument.symbol and argument.symbol.kind == "type_parameter"
             return UNSURE if fit == MISFIT and is_generic else fit
         wanted, given = type_name(parameter), type_name(argument)
+        if given == "KClass" and parameter.kind != Is.CALLABLE:
+            return fit if wanted.startswith("K") else MISFIT
         if given in FINAL_TYPES:
             converts = wanted in _SUPERTYPES_OF_FINALS or (given == "Int" and wanted in _INTEGERS)
             return CONVERTS if converts else MISFIT
-        if wanted in FINAL_TYPES:
+        if wanted in FINAL_TYPES or wanted in ("Class", "KClass"):
             return MISFIT
         if is_ours(argument) and argument.kind == Is.OBJECT:
-            is_closed = all(map(is_ours, self.supertypes(argument)))
-            return MISFIT if is_closed and parameter.kind != Is.CALLABLE else fit
+            is_closed = all(
+                is_ours(base) or type_name(base) in _ROOTS for base in self.supertypes(argument)
+            )
+            is_implied = wanted in ("Enum", "Annotation", "Object", *_ROOTS)
+            return MISFIT if is_closed and not is_implied and parameter.kind != Is.CALLABLE else fit
         return fit
 
     def receiver_fit(self, extension: Value, receiver: Value) -> int:
@@ -151,13 +157,15 @@ class Overloads(TieredLinker):
             v.kind == Is.TYPE and v.symbol and v.symbol.kind == "interface" for v in callees
         ):
             return self.builtin(marks.ABSENT)
+        if index == 0 and all(callee.kind == Is.OUTSIDE for callee in callees):
+            return self.builtin(marks.UNSEEN)
         return super().callback_parameter(callees, arguments, position, index)
 
     def operate(self, value: Value, operation: str) -> Values:
         if operation != marks.INNERMOST:
             return super().operate(value, operation)
         present = [v for v in value.arguments if all(item.name != marks.ABSENT for item in v)]
-        return present[0] if present else ANYTHING
+        return present[0] if present and present[0] != self.builtin(marks.UNSEEN) else ANYTHING
 
     def item(self, value: Value, position: int) -> Values:
         symbol = value.symbol

@@ -94,3 +94,10 @@ WITHOUT_RECEIVER = frozenset({
 })  # fmt: skip
 #: Types that nothing extends.
 FINAL_TYPES = frozenset({"String", "Int", "Long", "Boolean", "Char", "Double", "Float"})
+#: Common types that need no import, other than those of the prelude.
+STANDARD_TYPES = FINAL_TYPES | {
+    "Byte", "Short", "Number", "Unit", "CharSequence", "StringBuilder", "Appendable", "Regex",
+    "ByteArray", "IntArray", "CharArray", "LongArray", "IntRange", "Comparable", "Comparator",
+    "Enum", "Throwable", "Exception", "RuntimeException", "KClass", "Class", "System", "Thread",
+    "Math", "Character", "Runnable",
+}  # fmt: skip

@@ -28,6 +28,8 @@ class SwiftWalker(Statements):
         (rb"\bthrows(\([\w. ]{1,80}\))", b""),
         (rb"[:,&] (~)(?:Copyable|Escapable)", b""),
         (rb"(?m)^[ \t]*(#)Preview\b", b"_"),
+        (rb"= (#)\w", b"_"),
+        (rb"@\w+(\(\))", b""),
     )
 
     def walk(self, root: Node) -> None:
@@ -83,7 +85,10 @@ class SwiftWalker(Statements):
     def on_attribute(self, node: Node) -> None:
         """A property wrapper or result builder is a type. Labels name nothing."""
         for part in self.parts(node):
-            if part.next_sibling is None or part.next_sibling.type != ":":
+            if part.type == "user_type":
+                wrapper = self.visit(part)
+                self.refer(Use.CALL, self.make(Op.MEMBER, wrapper, marks.INIT), part)
+            elif part.next_sibling is None or part.next_sibling.type != ":":
                 self.visit(part)
 
     def on_class_declaration(self, node: Node) -> None:

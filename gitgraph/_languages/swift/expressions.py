@@ -45,6 +45,11 @@ def _start(node: Node) -> Node:
     return node
 
 
+def _needs_type(node: Node) -> bool:
+    parts = node.named_children if node.type == "array_literal" else [node]
+    return any(_is_implied(_start(part)) for part in parts)
+
+
 class Expressions(ClosureWalker):
     LAMBDAS = frozenset({"lambda_literal"})
     #: The type that `.member` is looked up in.
@@ -152,7 +157,12 @@ class Expressions(ClosureWalker):
 
     def expecting(self, expected: int, node: Node | None) -> int:
         """Visit an expression that should be of a type."""
-        if node is None or not _is_implied(_start(node)):
+        if node and node.type == "array_literal" and _needs_type(node):
+            element = self.out.wrap(Op.OPERATE, expected, "iterate")
+            for part in self.parts(node):
+                self.expecting(element, part)
+            return expected
+        if node is None or not _needs_type(node):
             return self.visit(node)
         self._expected = expected
         return self.visit(node) or expected
@@ -167,7 +177,8 @@ class Expressions(ClosureWalker):
         right = self.expecting(left if is_alike else UNKNOWN, parts[-1]) if parts[1:] else UNKNOWN
         if node.type == "nil_coalescing_expression":
             return self.out.union([left, right])
-        self.operator(node.child_by_field_name("op"), left, right)
+        if not child(node, "nil"):
+            self.operator(node.child_by_field_name("op"), left, right)
         return self._result(node)
 
     on_comparison_expression = on_equality_expression = on_conjunction_expression = _binary
@@ -305,10 +316,10 @@ class Expressions(ClosureWalker):
         return found
 
     def argument(self, node: Node) -> int:
-        return UNKNOWN if _is_implied(_start(node)) else self.visit(node)
+        return UNKNOWN if _needs_type(node) else self.visit(node)
 
     def argument_in(self, node: Node, call: int, position: int) -> None:
-        if _is_implied(_start(node)):
+        if _needs_type(node):
             self.expecting(self.out.wrap(Op.CALLBACK, call, position, marks.EXPECTED), node)
 
     def on_lambda_literal(self, node: Node) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op
 from gitgraph._languages._tiers import Tiers, doubted, is_ours, type_name
 from gitgraph._languages.swift import marks
-from gitgraph._languages.swift.overloads import Overloads
-from gitgraph._languages.swift.prelude import LITERAL_TYPES, OPTIONAL_METHODS, PRELUDE
+from gitgraph._languages.swift.overloads import Overloads, is_operator
+from gitgraph._languages.swift.prelude import LITERAL_TYPES, MARKERS, OPTIONAL_METHODS, PRELUDE
 from gitgraph._link.calls import CONVERTS, Arguments
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import (
@@ -17,7 +17,6 @@ from gitgraph._link.values import (
     Values,
     Want,
     either,
-    instances,
     outside,
     types,
 )
@@ -28,10 +27,6 @@ def module_of(path: str) -> str:
     folders = path.split("/")[:-1]
     starts = [at for at, folder in enumerate(folders[:-1]) if folder in ("Sources", "Tests")]
     return folders[starts[-1] + 1] if starts else ""
-
-
-def _is_operator(name: str) -> bool:
-    return name[:1] in "/=-+!*%<>&|^~?." or "\u2190" <= name[:1] <= "\u2bff"
 
 
 class SwiftLinker(Overloads):
@@ -144,7 +139,7 @@ class SwiftLinker(Overloads):
         added = [m for m in self.only(self._added(name), want) if self._distance(file, m) < 3]
         for names in ([] if is_ours(receiver) else [own], bases):
             yield self.meaning([m for m in added if m.parent.name in names], want, receiver)
-        if want != Want.TYPE and (bases or not is_ours(receiver)):
+        if want != Want.TYPE and (set(bases) - MARKERS or not is_ours(receiver)):
             # How outside types descend from each other is not known.
             others = [m for m in added if m.parent.name not in (own, *bases, *LITERAL_TYPES)]
             is_type = receiver.kind == Is.OUTSIDE and own[:1].isupper()
@@ -203,18 +198,6 @@ class SwiftLinker(Overloads):
                 if base.symbol:
                     yield self.meaning(self.lookup(base.symbol, name), want, receiver)
 
-    def _adopted(self, outside_type: str) -> Values:
-        def compute() -> Values:
-            blocks = [s for s in self.project.named(outside_type) if s.kind == "extension"]
-            bases = either([
-                instances(self.evaluate(block.file, base, Want.TYPE))
-                for block in blocks
-                for base in block.definition.bases
-            ])  # fmt: skip
-            return either([bases, *map(self.supertypes, bases)])
-
-        return self.remember(("adopted", outside_type), compute, ())
-
     @staticmethod
     def _imports(file: File) -> set[str]:
         return {module_of(file.path), *[row[0] for row in file.entries(marks.IMPORT) if row]}
@@ -236,7 +219,7 @@ class SwiftLinker(Overloads):
         return super().member(receiver, name, want)
 
     def _unqualified(self, scope: Symbol, name: str, want: int) -> Iterator[Values]:
-        if _is_operator(name):
+        if is_operator(name):
             named = [s for s in self.project.named(name) if self._distance(scope.file, s) < 3]
             yield self.meaning(named, want)
             yield outside()
@@ -319,7 +302,7 @@ class SwiftLinker(Overloads):
 
     def invoked(self, callee: Value, arguments: Arguments) -> Values:
         symbol = callee.symbol
-        if symbol and callee.kind == Is.FUNCTION and _is_operator(symbol.name):
+        if symbol and callee.kind == Is.FUNCTION and is_operator(symbol.name):
             pairs = self.pair(callee, arguments) or []
             fits = [
                 max([self.fit(p, a) for p in wanted for a in given], default=0)

@@ -5,9 +5,9 @@ from gitgraph._languages._closures import TRAILING
 from gitgraph._languages._tiers import TieredLinker, doubted, is_ours, type_name, unlabelled
 from gitgraph._languages.swift import marks
 from gitgraph._languages.swift.prelude import LITERAL_TYPES
-from gitgraph._link.calls import MISFIT, UNSURE, Arguments
+from gitgraph._link.calls import CONVERTS, MISFIT, UNSURE, Arguments
 from gitgraph._link.project import Symbol
-from gitgraph._link.values import ANYTHING, Is, Value, Values, either, instances, outside
+from gitgraph._link.values import ANYTHING, Is, Value, Values, Want, either, instances, outside
 
 _SKIPPABLE = Takes.OPTIONAL | Takes.VARIADIC
 
@@ -16,7 +16,23 @@ def _labels(function: Symbol) -> list[str]:
     return [parameter[0] for parameter in function.definition.parameters]
 
 
+def is_operator(name: str) -> bool:
+    return name[:1] in "/=-+!*%<>&|^~?." or "\u2190" <= name[:1] <= "\u2bff"
+
+
 class Overloads(TieredLinker):
+    def _adopted(self, outside_type: str) -> Values:
+        def compute() -> Values:
+            blocks = [s for s in self.project.named(outside_type) if s.kind == "extension"]
+            bases = either([
+                instances(self.evaluate(block.file, base, Want.TYPE))
+                for block in blocks
+                for base in block.definition.bases
+            ])  # fmt: skip
+            return either([bases, *map(self.supertypes, bases)])
+
+        return self.remember(("adopted", outside_type), compute, ())
+
     def pair(self, function: Value, arguments: Arguments) -> list[tuple[Values, Values]] | None:
         assert function.symbol is not None
         parameters = function.symbol.definition.parameters
@@ -51,6 +67,10 @@ class Overloads(TieredLinker):
         fit = super().fit(parameter, argument)
         if argument.kind == Is.TYPE or parameter.kind == Is.TYPE:
             return max(fit, UNSURE - 1)
+        if fit < UNSURE and parameter.symbol and not is_ours(argument):
+            adopted = self._adopted(type_name(argument))
+            if any(base.symbol is parameter.symbol for base in adopted):
+                return CONVERTS
         if fit == MISFIT:
             # A literal may become one of our types, and an outside type may be made to conform.
             kind = parameter.symbol.kind if parameter.symbol else ""
@@ -75,7 +95,7 @@ class Overloads(TieredLinker):
     def unfitted(self, passed: Values, arguments: Arguments) -> Values:
         """Labels are part of a name, so only functions with the right ones can still be meant."""
         ours = [value.symbol for value in passed if value.symbol and is_ours(value)]
-        if not ours:
+        if not ours or is_operator(ours[0].name):
             return outside()
         namesakes = [Value(Is.FUNCTION, s) for s in ours if s.kind != "field"]
         if ours[0].name != marks.INIT:
@@ -88,7 +108,7 @@ class Overloads(TieredLinker):
         """None fits where the compiler supplies the initializer."""
         assert created.symbol is not None
         receiver = instances((created,))[0]
-        found = self.meaning(self.lookup(created.symbol, marks.INIT), 0, receiver)
+        found = self.meaning(self.lookup(created.symbol, marks.INIT), Want.CALLEE, receiver)
         functions = [v for v in found if v.kind == Is.FUNCTION]
         fitting = [v for v in functions if self.accepts(v, arguments)]
         labelled = [v for v in functions if self.pair(v, arguments) is not None]

@@ -27,3 +27,7 @@ type Dictionary<Key, Value>
 LITERAL_TYPES = frozenset({"String", "Int", "Bool", "Double"})
 #: An optional is taken for what it wraps, but has these of its own.
 OPTIONAL_METHODS = frozenset({"map", "flatMap"})
+#: Protocols that descend from none but each other.
+MARKERS = frozenset({
+    "Sendable", "AnyObject", "Error", "Equatable", "Hashable", "Codable", "Encodable", "Decodable",
+})  # fmt: skip
