@@ -20,8 +20,10 @@ _QUERY = """
 (call target: (identifier) @call) @site
 (call target: (dot left: (_) @receiver right: (identifier) @call)) @site
 (binary_operator operator: "|>" right: (identifier) @call @site)
-(unary_operator operator: "&" operand: (binary_operator left: (identifier) @call @site operator: "/"))
+(unary_operator operator: "&"
+  operand: (binary_operator left: (identifier) @call @site operator: "/"))
 (alias) @reference
+(atom) @reference
 """
 _BUILTINS = """abs apply binary_part bit_size byte_size case cond defexception defoverridable
     defstruct div elem exit for function_exported? get_in hd if inspect is_atom is_binary is_boolean

@@ -30,6 +30,7 @@ class ElixirExtractor(LexicalExtractor):
         self._aliases: dict[str, list[tuple[int, int, str]]] = {}
         self._typespecs: set[Region] = set()
         self._quoted_until = 0
+        self._functions: dict[tuple[int, str], set[int]] = {}
 
     def option(self, arguments: Node | None, key: str) -> Node | None:
         for pair in self.parts(_child(arguments, "keywords")):
@@ -103,6 +104,8 @@ class ElixirExtractor(LexicalExtractor):
                 (parameter[0], UNKNOWN, Takes.OPTIONAL * optional)
                 for parameter, optional in zip(definition.parameters, defaults, strict=True)
             ])  # fmt: skip
+        if definition.kind == "function":
+            self._functions.setdefault((definition.parent, definition.name), set()).add(inner.owner)
         if word is None:
             return inner
         full, outer = definition.name, self._modules.get(self.module())
@@ -175,6 +178,8 @@ class ElixirExtractor(LexicalExtractor):
         if match.node.type == "alias":
             path = self.path(match.node)
             return self.make(Op.MODULE, path) if path else UNKNOWN
+        if match.node.type == "atom" and match.subject == "reference":
+            return self.named_by_atom(match.node)
         name = self.spelling(match.get("named") or match.node).lstrip(":")
         typed, site = "typed" in match.captures, match.get("site")
         if not name.rstrip("?!").isidentifier():
@@ -187,6 +192,19 @@ class ElixirExtractor(LexicalExtractor):
         own = [self.make(Op.DEF, self.module())] if self.module() else []
         modules = own + self.opened(name, match.start) + [UNKNOWN] * self.broken
         return self.among(modules, name, self.make(Op.NAME, name, FILE), typed=typed)
+
+    def named_by_atom(self, atom: Node) -> int:
+        """The function in `{Module, :name, [...]}`, `apply(Module, :name, ...)` or `plug :name`."""
+        name, before, around = self.text(atom)[1:], atom.prev_named_sibling, atom.parent
+        if not name.rstrip("?!").isidentifier() or around is None:
+            return UNKNOWN
+        is_module = before and (before.type == "alias" or self.text(before) == "__MODULE__")
+        if before and is_module and atom.next_named_sibling and (path := self.path(before)):
+            return self.make(Op.MEMBER, self.make(Op.MODULE, path), name)
+        if around.type == "arguments" and not before and self.owner in self._modules:
+            functions = self._functions.get((self.owner, name), set())
+            return self.out.union([self.make(Op.DEF, i) for i in sorted(functions)] or [UNKNOWN])
+        return UNKNOWN
 
     def arity(self, match: Match) -> int:
         site = match.get("site") or match.captures["delegated"][0]
