@@ -1,0 +1,34 @@
+from gitgraph._languages import Dialect, queried
+
+# Patterns with children are slow to compile for this grammar, so the extractor looks inside.
+_DECLARATIONS = """
+[(let_binding) (external) (value_specification)] @definition.function
+(module_binding) @definition.namespace
+(module_type_definition) @definition.interface
+(type_binding) @definition.type
+(constructor_declaration) @definition.enum_member
+[(class_binding) (class_type_binding)] @definition.class
+[(method_definition) (method_specification)] @definition.method
+
+[(let_expression) (let_open_expression) (let_module_expression) (local_open_expression)
+  (fun_expression) (match_case) (for_expression) (object_expression) (functor) (structure)
+  (signature)] @scope
+(value_pattern) @local
+[(field_pattern) (module_parameter)] @local @binder
+
+[(open_module) (include_module) (include_module_type) (local_open_expression)] @import
+[(constructor_path) (type_constructor_path) (module_path) (module_type_path)] @reference
+"""
+_EXPRESSIONS = """
+(inheritance_definition) @inherit
+[(value_path) (infix_expression) (prefix_expression) (method_invocation) (let_operator)
+  (let_and_operator) (labeled_argument) (field_expression) (class_path)] @call
+"""
+_DIALECT = Dialect(_DECLARATIONS + _EXPRESSIONS, trim="() ")
+_INTERFACE = Dialect(_DECLARATIONS, trim="() ")
+_CODE = {"extractor": "ocaml.extractor:extract", "linker": "ocaml.linker:OcamlLinker"}
+
+LANGUAGES = (
+    queried("ocaml", 1, _DIALECT, suffixes=(".ml",), interpreters=("ocaml",), **_CODE),
+    queried("ocaml_interface", 1, _INTERFACE, suffixes=(".mli",), **_CODE),
+)
