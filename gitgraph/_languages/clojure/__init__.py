@@ -1,0 +1,21 @@
+from gitgraph._languages import Dialect, queried
+
+# All forms are lists to the grammar. `forms.py` finds the definitions, locals and imports in them.
+_QUERY = """
+(list_lit) @definition @form
+[(dis_expr) (quoting_lit)] @ignore
+(sym_lit) @reference
+; What the forms add: @call @import @inherit
+"""
+
+LANGUAGES = (
+    queried(
+        "clojure",
+        1,
+        Dialect(_QUERY, trim=""),
+        suffixes=(".clj", ".cljs", ".cljc", ".bb"),
+        interpreters=("bb", "clojure"),
+        extractor="clojure.extractor:extract",
+        linker="clojure.linker:ClojureLinker",
+    ),
+)

@@ -1,0 +1,26 @@
+from gitgraph._facts.model import Flag
+from gitgraph._languages._lexical_linker import LexicalLinker
+from gitgraph._languages.clojure import LANGUAGES
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import Value
+
+
+class ClojureLinker(LexicalLinker):
+    assert LANGUAGES[0].dialect
+    DIALECT = LANGUAGES[0].dialect
+
+    def fits(self, symbol: Symbol, want: int) -> bool:
+        """Types and values share their names."""
+        return symbol.kind != "block"
+
+    def nearest(self, file: File, symbols: list[Symbol]) -> list[Symbol]:
+        """Several files make one namespace: for each platform, or through `in-ns`."""
+        other = ".cljs" if file.path.endswith(".clj") else ()
+        usable = [symbol for symbol in symbols if not symbol.file.path.endswith(other)]
+        near = super().nearest(file, usable)
+        return near + [s for s in usable if s not in near and s.file.entries("continues")]
+
+    def is_visible(self, value: Value, file: File) -> bool:
+        if value.symbol and value.symbol.flags & Flag.PRIVATE:
+            return value.symbol.file.entries("package") == file.entries("package")
+        return super().is_visible(value, file)
