@@ -1,0 +1,86 @@
+from gitgraph._facts.model import TYPE_KINDS, Flag
+from gitgraph._languages._lexical_linker import LexicalLinker
+from gitgraph._languages._scoped import MODULE_TAG
+from gitgraph._languages.fsharp import LANGUAGES
+from gitgraph._link.project import File, Symbol
+from gitgraph._link.values import ANYTHING, Is, Value, Values, Want, either, outside
+
+#: The key of the entries that give each block's full name.
+BLOCK = "block"
+#: The flag of a module that is opened with what is around it.
+AUTO_OPEN = Flag.CUSTOM
+
+
+class FsharpLinker(LexicalLinker):
+    """A module is known by its full name, since a namespace has blocks in many files."""
+
+    assert LANGUAGES[0].dialect
+    DIALECT = LANGUAGES[0].dialect
+    CONSTRUCTED = frozenset({"class"})
+
+    def blocks(self, path: str) -> list[Symbol]:
+        return [
+            file.symbols[int(index)]
+            for file in self.project.tagged(MODULE_TAG + path)
+            for index, name in file.entries(BLOCK)
+            if name == path and index.isdecimal() and int(index) < len(file.symbols)
+        ]
+
+    def module(self, file: File, path: str) -> Values:
+        blocks = self.blocks(path)
+        return (Value(Is.MODULE, blocks[0] if len(blocks) == 1 else None, name=path),)
+
+    def namespace(self, symbol: Symbol) -> Value:
+        self.project.touched |= symbol.file.bit
+        names = dict(symbol.file.entries(BLOCK))  # type: ignore[arg-type]
+        return Value(Is.MODULE, symbol, name=names.get(str(symbol.index), ""))
+
+    def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        if want == Want.TYPE and self.project.tagged(MODULE_TAG + name):
+            return self.module(file, name)
+        return outside(name)
+
+    def is_visible(self, value: Value, file: File) -> bool:
+        return value.kind == Is.MODULE or super().is_visible(value, file)
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        def compute() -> Values:
+            blocks = self.blocks(module.name) or [module.symbol] * bool(module.symbol)
+            found = either([self.inside(block, name, want) for block in blocks if block])
+            path = f"{module.name}.{name}"
+            is_missing = want == Want.TYPE and not any(v.kind == Is.MODULE for v in found)
+            if is_missing and self.project.tagged(MODULE_TAG + path):
+                found += self.module(self.prelude, path)
+            return found or outside(name)
+
+        return self.remember(("member", module, name, want), compute, outside(name))
+
+    def inside(self, block: Symbol, name: str, want: int) -> Values:
+        if found := self.own(block, name, want):
+            return found
+        opened = [s for s in self.project.children(block) if s.flags & AUTO_OPEN]
+        return either([self.inside(inner, name, want) for inner in opened])
+
+    def members(self, receivers: Values, name: str, want: int) -> Values:
+        """A type and a module may share a name; one of them having the member is enough."""
+        found = super().members(receivers, name, want)
+        return tuple([value for value in found if value.symbol]) or found
+
+    def missing_member(self, receiver: Value, name: str, want: int) -> Values:
+        """An extension or a module of the type's name may be anywhere."""
+        return ANYTHING
+
+    def outside_member(self, receiver: Value, name: str, want: int) -> Values:
+        """The project may add to an outside module or type, as to `List` or `String`."""
+        added = [
+            s
+            for s in self.project.named(name)
+            if s.parent.kind in ("block", "namespace") and s.parent.name == receiver.name
+        ]
+        return ANYTHING if added else outside(name)
+
+    def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
+        if symbol.kind != "method" or symbol.parent.kind not in TYPE_KINDS:
+            return []
+        bases = self.overridden(symbol, self.ancestors(symbol.parent))
+        return [("overrides", symbol, base) for base in bases]
