@@ -27,7 +27,7 @@ _CPP = re.compile(
     rb"|\w::[A-Za-z_~]|\bstruct\s+\w+\s*:"
 )
 _OBJECTIVE_C = re.compile(
-    rb"^(?:[A-Z_]+ )?@(?:interface|protocol|class) +\w+ *[:(<;,{\r\n]|^#import <Foundation/", re.M
+    rb"^(?:[A-Z_]+ )?@(?:interface|protocol|class|import) +\w+ *[:(<;,{\r\n]|^#import <Foundation/", re.M
 )
 _SPECIFIERS = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 

@@ -106,6 +106,11 @@ class Expressions:
         elif word in ("@protocol", "@encode", "@available"):
             self.new[at] = "sizeof" if word != "@available" else "1"
             self.blank(at + 1, end + 1 if word == "@available" else at + 1)
+        elif word.strip("_") == "typeof":
+            self.new[at] = "decltype"
+            if self.words[end + 1].isidentifier() and self.words[end + 2] == "=":
+                self.blank(at, end + 1)
+                self.new[at] = "auto "
         elif word == "@catch":
             self.new[at] = "try {} catch"
         elif word == "for":
@@ -158,7 +163,7 @@ class Expressions:
         words, new, end = self.words, self.new, self._closing[at]
         colons = self._colons(at + 1, end)
         name = (colons[0] if colons else end) - 1
-        is_index = words[at - 1].isidentifier() and self._ends_value(at - 1)
+        is_index = words[at - 1] not in (")", "}") and self._ends_value(at - 1)
         if name < at + 2 or not words[name].isidentifier() or not self._ends_value(name - 1):
             return
         if not colons and words[at + 1] == "(" and self.after(at + 1) == name and is_index:

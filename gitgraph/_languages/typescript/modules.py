@@ -177,6 +177,8 @@ class Modules:
                 return UNSURE
             specifier = targets[0]
         name, subpath = self._split(specifier)
+        if name == "$lib" and packages:  # SvelteKit sets it in a config that is not tracked
+            return self._at(_within(packages[0].folder, f"src/lib/{subpath}")) or UNSURE
         if package := self._workspace(folder, name):
             return self._exported(package, subpath) or UNSURE
         if ":" in name or name in NODE_MODULES or self._need(packages, name):
