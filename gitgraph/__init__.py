@@ -30,16 +30,15 @@ __all__ = [
 # Loaded on first use: the hook and its workers import this package too, and need none of it.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gitgraph._answers import Answer, Result
     from gitgraph._api import Graph, supported_languages
     from gitgraph._results import (
-        Answer,
         Check,
         Diagnosis,
         Fault,
         LanguageInfo,
         Languages,
         PreciseReport,
-        Result,
         SetupReport,
         Skipped,
         SnapshotReport,
@@ -52,12 +51,13 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module 'gitgraph' has no attribute {name!r}")
-        return getattr(
-            import_module(
-                "gitgraph._api" if name in ("Graph", "supported_languages") else "gitgraph._results"
-            ),
-            name,
-        )
+        homes = {
+            "Graph": "_api",
+            "supported_languages": "_api",
+            "Answer": "_answers",
+            "Result": "_answers",
+        }
+        return getattr(import_module(f"gitgraph.{homes.get(name, '_results')}"), name)
 
     def __dir__():
         return [*__all__, "__version__"]

@@ -17,9 +17,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
 
+    from gitgraph._answers import Answer
     from gitgraph._query.context import Context
     from gitgraph._results import (
-        Answer,
         Diagnosis,
         Languages,
         PreciseReport,

@@ -1,75 +1,7 @@
-"""What the public API returns. `to_json` gives the object that `--json` prints."""
+"""What the commands other than questions report. `to_json` gives the object that `--json` prints."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Result:
-    """A symbol, or a place where one is used.
-
-    For a use, `path`, `line` and `text` are the site's. The other fields describe the symbol
-    around the site (`callers`) or the symbol that is called there (`callees`).
-    """
-
-    id: str
-    name: str
-    kind: str
-    path: str
-    line: int
-    confidence: str = "resolved"
-    end_line: int | None = None
-    signature: str | None = None
-    text: str | None = None
-    #: The id of the base method or class through which a call reaches the symbol asked about.
-    via: str | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            name: value for name in self.__slots__ if (value := getattr(self, name)) is not None
-        }
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Answer:
-    """One page of results. Iterating over it gives those results."""
-
-    status: Literal["ok", "not_found", "ambiguous"]
-    results: list[Result] = field(default_factory=list)
-    total: int = 0
-    #: The `cursor` that gives the next page.
-    next: str | None = None
-    #: The id of the symbol that the question was taken to be about.
-    symbol: str | None = None
-    suggestions: list[str] = field(default_factory=list)
-    #: Reasons why the results may not be the whole story.
-    notes: list[str] = field(default_factory=list)
-    #: Source files that this call had to parse.
-    parsed: int = 0
-    #: Source files that this call had to link, wholly or for some names.
-    linked: int = 0
-    #: Source files that are missing from the graph, wholly or in part; `status` names them.
-    skipped: int = 0
-
-    def __iter__(self) -> Iterator[Result]:
-        return iter(self.results)
-
-    def to_json(self) -> dict[str, Any]:
-        body: dict[str, Any] = {
-            "status": self.status,
-            "results": [result.to_json() for result in self.results],
-            "total": self.total,
-            "next": self.next,
-            "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
-        }
-        if self.symbol:
-            body["symbol"] = self.symbol
-        if self.status == "not_found":
-            body["suggestions"] = self.suggestions
-        if self.notes:
-            body["notes"] = self.notes
-        return body
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gitgraph._results import Answer, Result
+    from gitgraph._answers import Answer, Result
 
 
 def find(**values: Any) -> int:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from gitgraph._answers import Answer, Result
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import candidates, guess_targets
 from gitgraph._query.paging import Page, answer
-from gitgraph._results import Answer, Result
 
 if TYPE_CHECKING:
     from gitgraph._query.reach import Route

@@ -4,9 +4,9 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
+from gitgraph._answers import Answer, Result
 from gitgraph._errors import UsageError
 from gitgraph._query.context import Context
-from gitgraph._results import Answer, Result
 
 
 class _Item(Protocol):

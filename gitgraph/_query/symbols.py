@@ -5,13 +5,13 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 
+from gitgraph._answers import Answer, Result
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS, Flag
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
-from gitgraph._results import Answer, Result
 
 _SUGGESTIONS = 5
 #: Between a SCIP symbol's scheme, manager, package, version and descriptors.
