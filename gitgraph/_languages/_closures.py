@@ -46,6 +46,8 @@ def following(node: Node | None) -> Node | None:
 class ClosureWalker(BlockWalker):
     #: Valid syntax that the grammar rejects: group 1 is replaced, and padded with spaces.
     REPAIRS: ClassVar[tuple[tuple[bytes, bytes], ...]] = ()
+    #: Repairs that drop code, and so are kept only if they leave no error.
+    LOSSY_REPAIRS: ClassVar[tuple[tuple[bytes, bytes], ...]] = ()
 
     def __init__(self, source: bytes, language: Language) -> None:
         super().__init__(source, language)
@@ -55,15 +57,21 @@ class ClosureWalker(BlockWalker):
 
     def parse(self) -> Node:
         root = super().parse()
-        if not root.has_error:
+        if not self.is_misread(root):
             return root
         mended = bytearray(self.source)
-        for pattern, replacement in self.REPAIRS:
-            for match in re.finditer(pattern, self.source):
-                mended[match.start(1) : match.end(1)] = replacement.ljust(len(match[1]))
-        if mended == self.source:
-            return root
-        return parser_for(self.language.name).parse(bytes(mended)).root_node
+        for repairs in (self.REPAIRS, self.LOSSY_REPAIRS):
+            before = bytes(mended)
+            for pattern, replacement in repairs:
+                for match in re.finditer(pattern, self.source):
+                    mended[match.start(1) : match.end(1)] = replacement.ljust(len(match[1]))
+            if mended != before and self.is_misread(root):
+                tried = parser_for(self.language.name).parse(bytes(mended)).root_node
+                root = root if repairs is self.LOSSY_REPAIRS and self.is_misread(tried) else tried
+        return root
+
+    def is_misread(self, root: Node) -> bool:
+        return root.has_error
 
     def text(self, node: Node) -> str:
         return super().text(node).strip("`")

@@ -11,7 +11,7 @@ from gitgraph._languages._walker import Extracted
 from gitgraph._languages.kotlin import marks
 from gitgraph._languages.kotlin.expressions import Expressions
 
-_DECLARES = re.compile(r"(?m)^(?:\w+ )*(?:class|interface|object|fun|val|var) ")
+_DECLARES = re.compile(r"(?m)(?:^|\) )(?:\w+ )*(?:class|interface|object|fun|val|var) ")
 _ACCESSORS = ("getter", "setter")
 _BODIES = ("class_body", "enum_class_body", "ERROR")
 
@@ -30,6 +30,7 @@ class KotlinWalker(Expressions):
             rb"|external|internal|inline|sealed|final|abstract)(?:[.(\[]|\?\.| =))(.)",
             b"_",
         ),
+        (rb"\b(annotation) class ", b""),
         (rb"!(i)[sn]\w", b"_"),
         (rb"(\r?\n)[ \t]*where \w+ ?:", b""),
         (rb"= (\[\])", b"0"),
@@ -41,7 +42,7 @@ class KotlinWalker(Expressions):
         (rb"(?m)^[ \t]*(context\([^()\n]*\))", b""),
         (rb"\w( & Any)\b", b""),
     )
-    LOSSY_REPAIRS = ((rb"(?m)^[ \t]*@[\w.]+(\([^()]{0,999}\))\r?$", b""),)
+    LOSSY_REPAIRS = ((rb"(?m)^[ \t]*@[\w.]+(\([^()]{0,999}\))\s", b""),)
 
     def is_misread(self, root: Node) -> bool:
         """An annotation's arguments may be taken for the start of an expression."""
