@@ -27,7 +27,13 @@ _CPP = re.compile(
     rb"|\w::[A-Za-z_~]|\bstruct\s+\w+\s*:"
 )
 _OBJECTIVE_C = re.compile(
-    rb"^(?:[A-Z_]+ )?@(?:interface|protocol|class|import) +\w+ *[:(<;,{\r\n]|^#import <Foundation/", re.M
+    rb"^(?:[A-Z_]+ )?@(?:interface|protocol|class|import) +\w+ *[:(<;,{\r\n]|^#import <Foundation/",
+    re.M,
+)
+_CUDA = re.compile(rb"^(?:static |inline )*__(?:global|device)__ ", re.M)
+_OTHER_HEADERS = (
+    (_OBJECTIVE_C, "objc.extractor:extract_header"),
+    (_CUDA, "cuda.extractor:extract_header"),
 )
 _SPECIFIERS = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 
@@ -274,7 +280,8 @@ class CExtractor(Declarations):
 
 
 def extract(source: bytes, language: Language) -> Extracted:
-    if language.name == "c-header" and _OBJECTIVE_C.search(source):
-        extracted: Extracted = load("objc.extractor:extract_header")(source, language)
-        return extracted
+    for signs, extractor in _OTHER_HEADERS if language.name == "c-header" else ():
+        if signs.search(source):
+            extracted: Extracted = load(extractor)(source, language)
+            return extracted
     return CExtractor.extract(source, language)

@@ -11,7 +11,7 @@ from gitgraph._languages._grammars import parser_for
 from gitgraph._languages.components.markup import Markup
 from gitgraph._languages.components.svelte import Svelte
 from gitgraph._languages.components.vue import TAG, Vue
-from gitgraph._languages.typescript.marks import DEFAULT, UNSCOPED
+from gitgraph._languages.typescript.marks import COMPONENT, DEFAULT, UNSCOPED
 from gitgraph._languages.typescript.statements import Statements
 
 _GRAMMARS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
@@ -109,12 +109,16 @@ class Component(Statements):
         is_setup = any("setup" in script for script in self._markup.scripts)
         if name == text and name in self._options:
             return self.make(Op.DEF, self._options[name])
-        if name != text and name not in self._top_names and name[0].isupper():
+        if name != text and name not in self._top_names and name[:1].isupper():
             lower = name[0].lower() + name[1:]
             name = lower if lower in self._top_names else name
         if name in self._top_names and (is_setup or name != text):
             return super().name(name)
-        return self.make(Op.MEMBER, UNKNOWN, name) if name == text or name[0].isupper() else UNKNOWN
+        guessed = self.make(Op.MEMBER, UNKNOWN, name)
+        if name != text and name[:1].isupper():
+            provided = self.make(Op.MEMBER, self.make(Op.MODULE, COMPONENT + name), DEFAULT)
+            return self.out.union([provided, guessed])
+        return guessed if name == text else UNKNOWN
 
     def on_member_expression(self, node: Node) -> int:
         """A store's value is not the store."""

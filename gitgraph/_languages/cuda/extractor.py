@@ -4,6 +4,8 @@ import re
 
 from tree_sitter import Node
 
+from gitgraph._languages import Language
+from gitgraph._languages._walker import Extracted
 from gitgraph._languages.c.extractor import CExtractor
 
 _QUALIFIER = re.compile(
@@ -26,6 +28,10 @@ class CudaExtractor(CExtractor):
             self.prepared.blank(*match.span())
             self.prepared.skipped.append(match.span())
         return super().parse()
+
+
+def extract_header(source: bytes, language: Language) -> Extracted:
+    return CudaExtractor.extract(source, language._replace(name="cuda", grammar="cpp"))
 
 
 extract = CudaExtractor.extract

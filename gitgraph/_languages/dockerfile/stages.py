@@ -67,6 +67,6 @@ def extract(source: bytes, language: Language) -> Extracted:
             key = out.definitions[stage].key
             if stage and (pattern == key or (limit is None and pattern == str(number))):
                 out.refer(Use.READ, out.make(Op.DEF, stage), line, owner)
-            elif stage and stage != owner and fnmatchcase(key, pattern):
+            elif "*" in pattern and stage and stage != owner and fnmatchcase(key, pattern):
                 out.refer(Use.READ, out.make(Op.MEMBER, UNKNOWN, key), line, owner)
     return Extracted(out.finish())

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from gitgraph._languages.sql.uses import ROUTINE, TABLE, WORD
+from gitgraph._languages.sql.uses import DATABASE, ROUTINE, TABLE, WORD
 from gitgraph._link.linker import Linker
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, Is, Value, Values, outside
@@ -44,6 +44,8 @@ class SqlLinker(Linker):
     def _find(self, file: File, role: str, qualifier: str, home: str, name: str) -> list[Symbol]:
         def compute() -> list[Symbol]:
             found = [s for s in self.project.named(name) if s.kind in _KINDS[role]]
+            if own := file.entries(DATABASE):
+                found = [s for s in found if s.file.entries(DATABASE) in ([], own)]
             if qualifier:
                 # What is created with no schema is in whichever was current.
                 fitting = [s for s in found if _schema(s) == qualifier]

@@ -4,8 +4,8 @@ from gitgraph._facts.builder import Builder
 from gitgraph._facts.model import FILE, Definition, Flag
 from gitgraph._languages import Language
 from gitgraph._languages._walker import Extracted
-from gitgraph._languages.sql.tokens import BATCH, CLOSE, OPEN, Token, tokens
-from gitgraph._languages.sql.uses import record_uses
+from gitgraph._languages.sql.tokens import BATCH, CLOSE, OPEN, Token, database, tokens
+from gitgraph._languages.sql.uses import DATABASE, record_uses
 
 _KINDS = {
     **dict.fromkeys(["function", "procedure", "proc", "trigger", "aggregate"], "function"),
@@ -23,7 +23,10 @@ _MAX_MODIFIERS = 12
 class Statements:
     def __init__(self, source: bytes, language: Language) -> None:
         self.out = Builder(language.name, source.count(b"\n") + (not source.endswith(b"\n")))
-        self.tokens = tokens(source.decode(errors="replace"))
+        text = source.decode(errors="replace")
+        if name := database(text):
+            self.out.facts.entries.append((DATABASE, name))
+        self.tokens = tokens(text)
         self.words = [token.word for token in self.tokens] + [""] * (_MAX_MODIFIERS + 6)
         self._has_batches = BATCH in self.words
         self._schemas: dict[str, int] = {}

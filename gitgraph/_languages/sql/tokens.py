@@ -23,6 +23,18 @@ _PATTERN = (
     rf"|@+\w+|\d\w*|(?P<name>{_NAME}(?:\.\.?{_NAME})*)|\"[^\"]*\"|(?P<mark>[(),;=]|::)"
 )
 _MYSQL = re.compile(r"\bengine\s*=|^delimiter\s|(?:table|into|exists)\s+`", re.I | re.M)
+_DATABASES = {
+    "mysql": _MYSQL,
+    "sqlserver": re.compile(r"^[ \t]*go[ \t\r]*$|\[dbo\]", re.I | re.M),
+    "oracle": re.compile(r"\bvarchar2\b|\bpackage body\b", re.I),
+    "postgres": re.compile(r"\bplpgsql\b", re.I),
+}
+
+
+def database(text: str) -> str:
+    """Which one a file is for, or "" if its text does not settle that."""
+    names = [name for name, signs in _DATABASES.items() if signs.search(text)]
+    return names[0] if len(names) == 1 else ""
 
 
 class Token(NamedTuple):

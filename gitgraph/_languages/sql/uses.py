@@ -6,6 +6,8 @@ from gitgraph._languages.sql.tokens import OPEN, Token
 
 #: The sorts of thing meant. A path has four lines: the sort, qualifier, home and tables.
 TABLE, ROUTINE, WORD = "table", "routine", "word"
+#: The key of the entry that says which database a file is for.
+DATABASE = "database"
 _TABLE_WORDS = "from join update into table view references exists only truncate using like"
 _BEFORE_TABLE = frozenset(_TABLE_WORDS.split())
 _BEFORE_CALL = frozenset({"call", "exec", "execute", "perform"})
@@ -14,6 +16,7 @@ _AFTER_TABLES = frozenset(
     ["where", "group", "order", "having", "select", "set", "union", "limit", "returning"]
 )
 _FROM_IS_NO_CLAUSE = frozenset({"extract", "substring", "trim", "overlay"})
+_ROUTINE_WORDS = ("function", "procedure", "aggregate")
 _MAX_TABLES = 12
 _NONE = Token("", 0)
 
@@ -89,4 +92,7 @@ def record_uses(
         value = out.make(Op.MEMBER, module, token.key)
         if (value, token.line) not in seen:
             seen.add((value, token.line))
-            out.refer(Use.CALL if role == ROUTINE else Use.READ, value, token.line, owner)
+            # `ALTER FUNCTION f` and `GRANT ... ON FUNCTION f` run nothing.
+            is_named = padded[at - 1].word in _ROUTINE_WORDS and padded[at - 2].word != "execute"
+            is_call = role == ROUTINE and not is_named and padded[at - 1].word != "exists"
+            out.refer(Use.CALL if is_call else Use.READ, value, token.line, owner)

@@ -29,5 +29,7 @@ PATCH_TAG: Final = "patch "
 #: Starts the tag of a package.json, and of a file with `declare module "name"`.
 PACKAGE_TAG: Final = "package "
 AMBIENT_TAG: Final = "ambient "
+#: Starts the specifier of a component that a template names and nothing imports.
+COMPONENT: Final = "<component> "
 #: The entry of a file that has no imports or exports.
 SCRIPT: Final = "script"

@@ -4,7 +4,7 @@ import posixpath
 import re
 from functools import cached_property
 
-from gitgraph._languages.typescript.marks import PACKAGE_TAG
+from gitgraph._languages.typescript.marks import COMPONENT, PACKAGE_TAG
 from gitgraph._languages.typescript.prelude import NODE_MODULES
 from gitgraph._link.project import File, Project, enclosing_folders, join
 
@@ -167,8 +167,28 @@ class Modules:
         length = 2 if specifier.startswith("@") else 1
         return "/".join(parts[:length]), "/".join([".", *parts[length:]])
 
+    @cached_property
+    def _components(self) -> dict[str, list[str]]:
+        """By a tag in lower case, which may start with the names of the folders."""
+        found: dict[str, list[str]] = {}
+        for path in sorted(self._project.paths):
+            if path.endswith(".vue") and (rest := f"/{path}".partition("/components/")[2]):
+                rest = re.sub(r"(/index)?\.vue$|[-_]", "", rest.lower())
+                for tag in {rest.replace("/", ""), rest.rpartition("/")[2]}:
+                    found.setdefault(tag, []).append(path)
+        return found
+
+    def _component(self, packages: list[File], tag: str) -> str:
+        """Some tools import what is in a `components` folder wherever it is named."""
+        need = self._need(packages, "nuxt") or self._need(packages, "unplugin-vue-components")
+        paths = self._components.get(tag.lower(), []) if need else []
+        paths = [path for path in paths if path.startswith(join(packages[0].folder, "x")[:-1])]
+        return paths[0] if len(paths) == 1 else OUTSIDE
+
     def _packaged(self, folder: str, specifier: str) -> str:
         packages = self._packages(folder)
+        if specifier.startswith(COMPONENT):
+            return self._component(packages, specifier.removeprefix(COMPONENT))
         if specifier.startswith("#") and packages:
             targets = _matched(packages[0].entries("imports"), specifier)
             if found := self._unbuilt(packages[0].folder, targets):
