@@ -3,7 +3,7 @@
 A `@local` is a whole pattern here. These marks are added to those of other queries: `@typed` (a
 use of a type or module), `@from` (the node from whose start a name is visible), `@hoisted` (a
 member that is named without its type), `@unbound` (one that has no plain name), `@signature` (the
-first clause of a function), `@inner` (a variable that is a local), `@flat` (a definition that
+first clause of a function), `@inner` (defined inside an expression), `@flat` (a definition that
 owns nothing in it) and `@abstract`.
 """
 
@@ -111,6 +111,7 @@ class LexicalExtractor(QueryExtractor):
         follows = index and self._latest.get(region.owner) == index
         if not follows and index not in self._signatures:
             flags = sum([flag for mark, flag in _FLAGS.items() if mark in marks])
+            flags |= Flag.LOCAL * ("inner" in marks)
             index = self.define(names[-1], kind, match.node, flags=flags, spelled=name)
             self.out.definitions[index].parameters = tuple(
                 [(self.word(parameter), UNKNOWN, 0) for parameter in listed]

@@ -74,8 +74,14 @@ class LexicalLinker(ScopedLinker):
             return True
         return (symbol.kind in TYPE_LIKE) == (want == Want.TYPE)
 
+    def candidates(self, module: Symbol, name: str, want: int) -> list[Symbol]:
+        """A module's definitions of a name, without those inside its expressions."""
+        inner = Flag.LOCAL & ~module.flags
+        declared = self.project.declared(module, name)
+        return [s for s in declared if not s.flags & inner and self.fits(s, want)]
+
     def own(self, module: Symbol, name: str, want: int) -> Values:
-        symbols = [s for s in self.project.declared(module, name) if self.fits(s, want)]
+        symbols = self.candidates(module, name, want)
         found = either([self.meaning([symbol], want) for symbol in symbols])
         return tuple([v for v in found if not v.symbol or self.fits(v.symbol, want)])
 

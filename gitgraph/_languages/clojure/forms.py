@@ -1,6 +1,7 @@
 """The forms that define or bind names, as the matches that a query would give."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -85,7 +86,7 @@ def _definition(node: Node, definer: str, rest: list[Node]) -> Iterator[Match]:
     if definer not in _DEFINERS:
         # A library's macro, if the word is no ordinary one such as `default-options`.
         is_top = node.parent is not None and node.parent.type == "source"
-        if not is_top or definer.startswith(("default", "defer")):
+        if not is_top or definer.startswith(("default", "defer", "defproject")):
             return
     kind = _DEFINERS.get(definer, "function")
     if kind == "variable" and rest[-1].type in ("list_lit", "anon_fn_lit"):
@@ -153,7 +154,7 @@ def _locals(pattern: Node, after: Node | None = None) -> Iterator[Match]:
         elif node.type == "vec_lit":
             parts = items(node)
             # Schema writes `name :- Type`.
-            typed = {b.id for a, b in zip(parts, parts[1:], strict=False) if word(a) == ":-"}
+            typed = {b.id for a, b in pairwise(parts) if word(a) == ":-"}
             pending += [part for part in parts if part.id not in typed]
         elif node.type == "map_lit":
             for key, value in pairs(items(node)):

@@ -21,6 +21,7 @@ _QUERY = """
 (bin_op_expr (operator) @_o . (value_expr name: (_) @call) (#any-of? @_o "|>" "<<" ">>"))
 (value_expr name: (_) @reference)
 (record_base_identifier) @reference
+(ERROR [(value_qid) (lower_case_identifier)] @reference)
 (union_pattern constructor: (_) @reference)
 (nullary_constructor_argument_pattern (_) @reference)
 (type_ref . (upper_case_qid) @reference @typed)

@@ -19,6 +19,8 @@ _QUERY = """
 [(class_inherits_decl) (interface_implementation)] @inherit
 [(long_identifier_or_op) (infix_op)] @call
 (simple_type) @reference @typed
+(generic_type . (long_identifier) @reference @typed)
+(ERROR [(identifier) (long_identifier)] @call)
 """
 _BUILTINS = """Error None Ok Some abs box char decimal failwith failwithf float fst id ignore int
     int64 invalidArg invalidOp isNull max min nameof not printf printfn raise ref seq snd sprintf

@@ -9,7 +9,8 @@ from gitgraph._languages import Language
 from gitgraph._languages._captures import Match, Region
 from gitgraph._languages._lexical import LexicalExtractor, Opening, made
 from gitgraph._languages._scoped import MODULE_TAG
-from gitgraph._languages.fsharp.linker import AUTO_OPEN, BLOCK
+from gitgraph._languages.fsharp.linker import AUTO_OPEN, BLOCK, BROKEN, OPENED_WITH
+from gitgraph._languages.fsharp.source import readable
 
 _LEFT_SIDES = ("function_declaration_left", "value_declaration_left")
 _PIPES = ("|>", "||>", "|||>", ">>", "<<")
@@ -32,9 +33,13 @@ class FsharpExtractor(LexicalExtractor):
     OPAQUE = frozenset({"simple_type", "generic_type", "postfix_type", "attributes"})
 
     def __init__(self, source: bytes, language: Language) -> None:
-        super().__init__(source, language)
+        super().__init__(readable(source), language)
         self._paths = {FILE: ""}
         self._selves: dict[int, str] = {}
+
+    def finish(self) -> None:
+        if self.broken:
+            self.out.facts.entries.append((BROKEN, "yes"))
 
     def refined(self, match: Match) -> Iterable[Match]:
         node = match.node
@@ -72,6 +77,7 @@ class FsharpExtractor(LexicalExtractor):
         marks = ["private"] * (self.text(_find(left, "access_modifier") or left) == "private")
         if left.type == "function_declaration_left":
             name = _find(left, "identifier", "op_identifier", "active_pattern")
+            marks += ["inner"] * is_inner
             return [made("definition.function", left, *marks, name=name, **visible)]
         names = [name for name in self.binders(left) if self.is_variable(name)]
         pattern = _find(left, "identifier_pattern")
@@ -155,6 +161,8 @@ class FsharpExtractor(LexicalExtractor):
         self.out.facts.entries.append((BLOCK, str(index), path))
         if b"AutoOpen" in self.attributes(match.node):
             definition.flags |= AUTO_OPEN
+            if match.node.type == "named_module":
+                self.out.facts.tags.append(OPENED_WITH + path.rpartition(".")[0])
             self.openings.append(Opening(match.end, region.end, self.make(Op.DEF, index)))
         if _find(match.node, "rec"):
             self.openings.append(Opening(match.start, match.end, self.make(Op.DEF, index)))
@@ -177,9 +185,9 @@ class FsharpExtractor(LexicalExtractor):
             return
         # By full names, so that a long list of them does not nest each inside the next.
         around = [self.out.expressions[module] for module in self.opened("", match.start)]
-        starts = [""] + [node[1] + "." for node in around if node[0] == Op.MODULE][-3:]
+        starts = [node[1] + "." for node in around if node[0] == Op.MODULE][-3:]
         inside = self._paths.get(region.owner)
-        for start in dict.fromkeys([*starts, f"{inside}." if inside else ""]):
+        for start in dict.fromkeys(["", *starts, f"{inside}." if inside else ""]):
             self.openings.append(Opening(match.end, region.end, self.make(Op.MODULE, start + path)))
 
     def path(self, names: list[Node], region: Region, *, typed: bool) -> int:
@@ -223,6 +231,8 @@ class FsharpExtractor(LexicalExtractor):
 
     def meant(self, match: Match, region: Region) -> int:
         names = _names(match.node)
+        if self.source.endswith(b"new ", 0, match.start):
+            return self.path(names, region, typed=True)
         if self.is_field(match.node):
             return self.make(Op.MEMBER, UNKNOWN, self.spelling(names[-1]))
         return self.path(

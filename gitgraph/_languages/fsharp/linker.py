@@ -1,14 +1,18 @@
-from gitgraph._facts.model import TYPE_KINDS, Flag
+from gitgraph._facts.model import TYPE_KINDS, Flag, Reference
 from gitgraph._languages._lexical_linker import LexicalLinker
 from gitgraph._languages._scoped import MODULE_TAG
 from gitgraph._languages.fsharp import LANGUAGES
 from gitgraph._link.project import File, Symbol
-from gitgraph._link.values import ANYTHING, Is, Value, Values, Want, either, outside
+from gitgraph._link.values import ANYTHING, DOUBTED, Is, Value, Values, Want, either, outside
 
 #: The key of the entries that give each block's full name.
 BLOCK = "block"
 #: The flag of a module that is opened with what is around it.
 AUTO_OPEN = Flag.CUSTOM
+#: Starts the tag of a file whose module, as in `module A.B`, is opened with the namespace `A`.
+OPENED_WITH = "opened with "
+#: The key of the entry in a file with a syntax error.
+BROKEN = "broken"
 
 
 class FsharpLinker(LexicalLinker):
@@ -32,26 +36,39 @@ class FsharpLinker(LexicalLinker):
 
     def namespace(self, symbol: Symbol) -> Value:
         self.project.touched |= symbol.file.bit
-        names = dict(symbol.file.entries(BLOCK))  # type: ignore[arg-type]
+        names = {row[0]: row[-1] for row in symbol.file.entries(BLOCK)}
         return Value(Is.MODULE, symbol, name=names.get(str(symbol.index), ""))
 
     def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
         if want == Want.TYPE and self.project.tagged(MODULE_TAG + name):
             return self.module(file, name)
-        return outside(name)
+        return self.lacking(name)
+
+    def lacking(self, name: str) -> Values:
+        """A syntax error may have moved a definition out of its module."""
+        if name in self.builtins:
+            return outside(name)
+        is_astray = any(symbol.file.entries(BROKEN) for symbol in self.project.named(name))
+        return ANYTHING if is_astray else outside(name)
 
     def is_visible(self, value: Value, file: File) -> bool:
         return value.kind == Is.MODULE or super().is_visible(value, file)
 
     def module_member(self, module: Value, name: str, want: int) -> Values:
         def compute() -> Values:
-            blocks = self.blocks(module.name) or [module.symbol] * bool(module.symbol)
-            found = either([self.inside(block, name, want) for block in blocks if block])
+            blocks = self.blocks(module.name) or ([module.symbol] if module.symbol else [])
+            blocks += [
+                symbol
+                for file in self.project.tagged(OPENED_WITH + module.name)
+                for symbol in self.project.children(file.root)
+                if symbol.flags & AUTO_OPEN
+            ]
+            found = either([self.inside(block, name, want) for block in blocks])
             path = f"{module.name}.{name}"
             is_missing = want == Want.TYPE and not any(v.kind == Is.MODULE for v in found)
             if is_missing and self.project.tagged(MODULE_TAG + path):
                 found += self.module(self.prelude, path)
-            return found or outside(name)
+            return found or (self.lacking(name) if blocks else outside(name))
 
         return self.remember(("member", module, name, want), compute, outside(name))
 
@@ -78,6 +95,12 @@ class FsharpLinker(LexicalLinker):
             if s.parent.kind in ("block", "namespace") and s.parent.name == receiver.name
         ]
         return ANYTHING if added else outside(name)
+
+    def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        """Only the types of the arguments tell overloads apart."""
+        if sum([value.kind == Is.FUNCTION for value in values]) < 2:
+            return values
+        return tuple([v._replace(name=DOUBTED) if v.kind == Is.FUNCTION else v for v in values])
 
     def relations(self, symbol: Symbol) -> list[tuple[str, Symbol, Symbol]]:
         if symbol.kind != "method" or symbol.parent.kind not in TYPE_KINDS:

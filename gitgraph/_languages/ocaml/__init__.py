@@ -23,6 +23,7 @@ _EXPRESSIONS = """
 (inheritance_definition) @inherit
 [(value_path) (infix_expression) (prefix_expression) (method_invocation) (let_operator)
   (let_and_operator) (labeled_argument) (field_expression) (class_path)] @call
+(ERROR (value_name) @reference)
 """
 _DIALECT = Dialect(_DECLARATIONS + _EXPRESSIONS, trim="() ")
 _INTERFACE = Dialect(_DECLARATIONS, trim="() ")

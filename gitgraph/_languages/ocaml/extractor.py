@@ -87,8 +87,9 @@ class OcamlExtractor(LexicalExtractor):
             pattern, body = node.child_by_field_name("pattern"), node.child_by_field_name("body")
             is_function = _first(node, "parameter") or (body and body.type in _LAMBDAS)
             is_inner = group.parent is not None and group.parent.type == "let_expression"
+            marks = ["inner"] * is_inner
             if not is_function or _first(group, "let_operator"):
-                kind, marks = "variable", ["inner"] * is_inner
+                kind = "variable"
             if pattern and name != pattern:
                 marks.append("flat")
                 return [

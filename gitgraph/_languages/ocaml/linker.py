@@ -58,7 +58,7 @@ class OcamlLinker(LexicalLinker):
 
     def own(self, module: Symbol, name: str, want: int) -> Values:
         """Other modules see only the last definition of a name."""
-        symbols = [s for s in self.project.declared(module, name) if self.fits(s, want)]
+        symbols = self.candidates(module, name, want)
         # A module type may have the name of a module.
         symbols = [symbol for symbol in symbols if symbol.kind != "interface"] or symbols
         return self.meaning(symbols[-1:], want)
