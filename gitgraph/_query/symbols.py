@@ -40,6 +40,7 @@ def _plain(qualified: str) -> str:
 
 
 def _has_tail(dotted: str, tail: str) -> bool:
+    dotted = dotted.replace("::", ".")  # as in the name of a Perl package
     return dotted == tail or dotted.endswith("." + tail)
 
 
