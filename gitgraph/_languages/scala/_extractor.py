@@ -46,7 +46,7 @@ class ScalaExtractor(RefinedExtractor):
         if node.type == "type_parameters":
             return self.bound(match, node.children_by_field_name("name"), any_case=True)
         if node.type == "enumerator":
-            return self.bound(match, node.named_children[:1])
+            return self.bound(match, [c for c in node.named_children[:1] if c.type != "guard"])
         if subject == "local":
             name = field("name")
             return [derived(match, "local", name, type=field("type"))] if name else []
@@ -69,6 +69,9 @@ class ScalaExtractor(RefinedExtractor):
     def use_of(
         self, match: Match, subject: str, node: Node | None, **captures: Node | None
     ) -> list[Match]:
+        if node and node.type == "prefix_expression":
+            # The grammar reads `!f(x)` as `(!f)(x)`.
+            node, captures["result"] = node.children[-1], None
         node = self.unwrapped(node) if node else None
         if node and node.type in _SELECTIONS and node.named_child_count > 1:
             captures["receiver"], node = node.named_children[0], node.named_children[-1]
@@ -83,9 +86,12 @@ class ScalaExtractor(RefinedExtractor):
         node = match.node
         if node.type == "instance_expression":
             created = next(iter(node.named_children), None)
-            # An anonymous subclass has members that the named type lacks.
-            result = None if child(node, "template_body") else node
-            return self.use_of(match, "call", created, result=result)
+            if not child(node, "template_body"):
+                return self.use_of(match, "call", created, result=node)
+            anonymous = derived(match, "definition.class", node, name=child(node, "new"))
+            is_mixed = created is not None and created.type == "compound_type"
+            bases = created.named_children if created and is_mixed else [created]
+            return [anonymous, *[m for base in bases for m in self.use_of(match, "inherit", base)]]
         names = node.children_by_field_name("parameters" if "lambda" in node.type else "pattern")
         return self.bound(match, [name for name in names if name.type != "bindings"])
 

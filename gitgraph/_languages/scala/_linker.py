@@ -29,6 +29,10 @@ class ScalaLinker(PackagedLinker):
     def bases(self, symbol: Symbol) -> Values:
         return super().bases(symbol)[::-1]
 
+    def global_name(self, file: File, name: str, want: int) -> Values:
+        """A wildcard import comes before the package's other files."""
+        return self.starred(file.root, name, want) or super().global_name(file, name, want)
+
     def unknown_root(self, file: File, name: str) -> Values:
         """It may be an inherited or imported member."""
         is_known = any(s.kind in TYPE_KINDS for s in self.project.named(name))
