@@ -40,6 +40,10 @@ class GroovyLinker(PackagedLinker):
                 found = found + super().lookup(symbol, accessor, inherited=inherited)
         return [member for member in found if member.kind != "constructor"]
 
+    def inherited(self, module: Symbol, name: str, want: int) -> Values:
+        """A step may be written as a class."""
+        return ANYTHING
+
     def prefer(self, found: Values, want: int) -> Values:
         return tuple(dict.fromkeys(found))
 

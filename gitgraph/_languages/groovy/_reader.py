@@ -192,7 +192,9 @@ class Reader:
         if body:
             self.add("definition.variable", name, name=name, type=named)
         else:
-            self.add("local", name, type=named)
+            # In `def tool = tool()`, the call is still of the method.
+            first = self.at(index + 2) if after == "=" else None
+            self.add("local", name, type=named, after=first)
         return True
 
     def use(self, index: int) -> None:
