@@ -35,8 +35,8 @@ _QUERY = """
 (using_alias (user_defined_type) @reference)
 [(user_defined_type) (type_alias)] @reference
 """
-_BUILTINS = """abi addmod assert block blockhash ecrecover gasleft keccak256 msg mulmod require
-    ripemd160 selfdestruct sha256 tx"""
+_BUILTINS = """abi addmod assert blockhash ecrecover gasleft keccak256 mulmod require ripemd160
+    selfdestruct sha256"""
 
 LANGUAGES = (
     queried(
