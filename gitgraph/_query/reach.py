@@ -12,7 +12,7 @@ from gitgraph._query.context import Context, SymbolRow
 #: the types that such an edge's receiver must be among (None for any), and the methods whose
 #: calls count even without a receiver, as `super()` has none.
 Route = tuple[int, list[str], bool, list[int] | None, list[int]]
-_OVERRIDABLE = FUNCTION_KINDS | {"property"}
+_OVERRIDABLE = FUNCTION_KINDS | {"property", "field"}
 
 
 class Reach:
