@@ -20,6 +20,7 @@ _QUERY = """
 
 (uri) @import
 [(superclass) (mixins) (interfaces)] @inherit
+(mixin_declaration (type_identifier) @inherit)
 [(new_expression) (const_object_expression) (initializer_list_entry) (redirection)] @call
 [(identifier) (identifier_dollar_escaped) (type_identifier)] @reference
 """

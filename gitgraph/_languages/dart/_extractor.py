@@ -5,12 +5,13 @@ import re
 from tree_sitter import Node
 
 from gitgraph._facts.builder import Builder
-from gitgraph._facts.model import UNKNOWN, Flag
+from gitgraph._facts.model import Flag
 from gitgraph._languages import Language
 from gitgraph._languages._captures import Match, Region
+from gitgraph._languages._grammars import parser_for
 from gitgraph._languages._refined import RefinedExtractor, child, derived
 from gitgraph._languages._walker import Extracted
-from gitgraph._languages.dart._linker import PART_OF, PUB_TAG
+from gitgraph._languages.dart._linker import HIDES, PART_OF, PUB_TAG
 
 _SELECTORS = (
     "unconditional_assignable_selector", "conditional_assignable_selector", "cascade_selector",
@@ -19,6 +20,11 @@ _DIRECTIVES = ("combinator", "dotted_identifier_list")
 
 
 class DartExtractor(RefinedExtractor):
+    def parse(self) -> Node:
+        """The grammar knows no library without a name."""
+        readable = re.sub(rb"(?m)^library;", b" " * len("library;"), self.source)
+        return parser_for("dart").parse(readable).root_node
+
     def inner(self, node: Node) -> Node | None:
         if node.type == "selector" and child(node, "!"):
             return node.prev_named_sibling
@@ -32,7 +38,7 @@ class DartExtractor(RefinedExtractor):
             return self.directive(match)
         if subject == "local":
             return self.locals(match)
-        if subject == "inherit":
+        if subject == "inherit" and node.type != "type_identifier":
             return [self.type_use(match, "inherit", name) for name in _type_names(node)]
         if subject == "call":
             return self.creation(match)
@@ -134,9 +140,6 @@ class DartExtractor(RefinedExtractor):
             self.out.definitions[opened.owner].flags |= Flag.PROPERTY
         return opened
 
-    def name(self, name: str, node: Node, region: Region, hops: int) -> int:
-        return UNKNOWN if name == "dynamic" else super().name(name, node, region, hops)
-
     def directive(self, match: Match) -> list[Match]:
         node = match.node
         around = node.parent
@@ -156,6 +159,7 @@ class DartExtractor(RefinedExtractor):
                 derived(match, "import", node, member=name, public=public)
                 for name in self.parts(shown)
             ]
+        self.out.facts.entries += [(HIDES, self.spelling(name)) for name in self.parts(shown)]
         return [derived(match, "import", node, star=node, public=public)]
 
     def imported(self, match: Match, region: Region) -> None:

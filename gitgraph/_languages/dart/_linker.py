@@ -9,6 +9,7 @@ from gitgraph._link.project import File, Symbol, join
 from gitgraph._link.values import ANYTHING, Value, Values
 
 PART_OF = "part of"
+HIDES = "hides"
 PUB_TAG = "pub "
 
 
@@ -26,6 +27,8 @@ class DartLinker(ScopedLinker):
 
     def star_member(self, module: Value, name: str, want: int) -> Values:
         assert module.symbol is not None
+        if name.startswith("_") and not module.symbol.file.entries(PART_OF):
+            return ()
         declared = self.project.declared(module.symbol, name)
         return self.meaning([s for s in declared if not s.flags & Flag.PRIVATE], want)
 
@@ -35,6 +38,8 @@ class DartLinker(ScopedLinker):
             for path in self.module_paths(file, entry[-1]):
                 if found := self.in_scope(self.project.file(path).root, name, want):
                     return found
+        if any(entry[-1] == name for entry in file.entries(HIDES)):
+            return ANYTHING
         return super().global_name(file, name, want)
 
     def lookup(self, symbol: Symbol, name: str, *, inherited: bool = False) -> list[Symbol]:
