@@ -7,7 +7,7 @@ _QUERY = r"""
 (variable_assignment name: (variable_name) @name) @definition.variable @global
 (for_statement variable: (variable_name) @local)
 
-(command name: (command_name) @_c (#any-of? @_c "source" "." "\\.") . argument: (_) @import)
+(command name: (command_name) @_c (#any-of? @_c "source" "load" "." "\\.") . argument: (_) @import)
   @star @global
 (command name: (command_name [(word) (string . (string_content) .) (raw_string)] @call))
 (simple_expansion (variable_name) @reference)
@@ -20,7 +20,7 @@ LANGUAGES = (
         "bash",
         1,
         Dialect(_QUERY, module_files=("{}",), separators=(), transitive_imports=True),
-        suffixes=(".sh", ".bash", ".zsh", ".ksh"),
+        suffixes=(".sh", ".bash", ".zsh", ".ksh", ".bats"),
         filenames=(".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".zshrc"),
         interpreters=("sh", "bash", "zsh", "dash", "ksh", "ash", "mksh"),
         extractor="bash.reader:extract",

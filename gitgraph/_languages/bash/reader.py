@@ -5,11 +5,14 @@ import re
 from tree_sitter import Node
 
 from gitgraph._facts.model import Op, Use
+from gitgraph._languages import Language
 from gitgraph._languages._captures import Match, Region
+from gitgraph._languages._salvage import SalvagingExtractor
 from gitgraph._languages._scripts import CommandExtractor, CommandLinker, dialect_of, fixed_tail
 
 _NAME = r"[A-Za-z_][\w:.-]{0,200}"
 _COMMANDS = re.compile(rf"(?:^|[;&|{{(\n]|\b(?:then|else|do)\s)\s*({_NAME})(?![^\s;&|)])")
+_TEST = re.compile(rb"(?<![^\s;&|(])\[(?=[ \t])")
 _VARIABLE = re.compile(r'"?\$\{?(\w+)\}?"?')
 #: These run their first argument, after any options, as shell code.
 _RUNNERS = frozenset({"trap", "eval", "time", "coproc", "run"})
@@ -17,7 +20,15 @@ _RUNNERS = frozenset({"trap", "eval", "time", "coproc", "run"})
 _LITERAL = frozenset({"echo", "printf", "command", "builtin", "exec", "sudo", "env", "cd", "read"})
 
 
-class BashExtractor(CommandExtractor):
+class BashExtractor(SalvagingExtractor, CommandExtractor):
+    HEAD = re.compile(rb"(?m)^(?:function +[\w:.-]+ *(?:\(\))?|[\w:.-]+ *\(\))\s*\{")
+
+    def __init__(self, source: bytes, language: Language) -> None:
+        # The grammar lets `[ a == b ]` run on into the next lines, and reports no error.
+        source = _TEST.sub(b":", source).replace(b" == ", b" != ")
+        # A Bats test is read as a plain block.
+        super().__init__(re.sub(rb"(?m)^@test .*\{[ \t\r]*$", b"{", source), language)
+
     def matches(self, root: Node) -> list[Match]:
         found = super().matches(root)
         self._assigned: dict[str, set[Node]] = {}
@@ -42,7 +53,9 @@ class BashExtractor(CommandExtractor):
         variable = _VARIABLE.fullmatch(written)
         if variable and len(values := self._assigned.get(variable[1], set())) == 1:
             written = self.text(next(iter(values)))
-        return fixed_tail(written)
+        path = fixed_tail(written)
+        from_bats = self.text(match.captures["_c"][0]) == "load"
+        return f"{path}.bash" if path and from_bats and "." not in path[-5:] else path
 
     def use(self, match: Match) -> None:
         super().use(match)

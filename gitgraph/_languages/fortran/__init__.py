@@ -41,6 +41,10 @@ _QUERY = """
 (procedure_interface) @reference
 (identifier) @reference
 """
+_INTRINSICS = """abs achar adjustl adjustr aimag all allocated any associated char cmplx conjg cos
+    count dble epsilon exp huge iachar iand ichar index int ior ishft kind lbound len len_trim log
+    matmul max maxval merge min minval mod move_alloc nint null pack present real repeat reshape
+    scan shape sign sin size sqrt sum tiny transfer transpose trim ubound verify"""
 
 LANGUAGES = (
     queried(
@@ -53,6 +57,7 @@ LANGUAGES = (
             separators=(),
             implicit_this=False,
             transitive_imports=True,
+            builtins=_INTRINSICS,
             caseless=True,
         ),
         suffixes=(".f90", ".f95", ".f03", ".f08", ".f18", ".f", ".for", ".ftn", ".f77"),

@@ -140,6 +140,10 @@ class FortranExtractor(QueryExtractor):
         return super().value(node, region, hops, plain=plain)
 
     def finish(self) -> None:
+        for (module, name), private in self._private.items():
+            if self.out.definitions[module].kind == "namespace":
+                access = "private" if private else "public"
+                self.out.facts.entries.append((access, self.out.definitions[module].key, name))
         for definition in self.out.definitions[1:]:
             default = definition.name != "*" and self._private.get((definition.parent, ""), False)
             around = self.out.definitions[definition.parent]

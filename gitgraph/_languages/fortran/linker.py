@@ -4,11 +4,45 @@ from gitgraph._facts.model import FUNCTION_KINDS, Flag, Reference, Use
 from gitgraph._languages._scoped import ScopedLinker
 from gitgraph._languages._scripts import dialect_of
 from gitgraph._link.project import File, Symbol
-from gitgraph._link.values import Is, Value, Values, Want
+from gitgraph._link.values import NOTHING, Is, Value, Values, Want, either
 
 
 class FortranLinker(ScopedLinker):
     DIALECT = dialect_of("fortran")
+
+    def starred(self, scope: Symbol, name: str, want: int) -> Values:
+        """Generic interfaces of one name, from however many modules, are one."""
+
+        def compute() -> Values:
+            found = []
+            for star in self.project.declared(scope, "*"):
+                for module in self.aliased(star, want):
+                    if module.kind == Is.MODULE and module.symbol:
+                        found.append(self.exported(module.symbol, name, want))
+            return either(found)
+
+        return self.remember(("used", scope, name, want), compute, NOTHING)
+
+    def exported(self, module: Symbol, name: str, want: int) -> Values:
+        declared = self.project.declared(module, name)
+        if any(symbol.flags & Flag.PRIVATE for symbol in declared):
+            return NOTHING
+        hidden = module.file.entries("private")
+        closed = (module.name, "") in hidden or (module.name, name) in hidden
+        if closed and not declared and (module.name, name) not in module.file.entries("public"):
+            return NOTHING
+        return either([self.meaning(declared, want), self.starred(module, name, want)])
+
+    def in_scope(self, scope: Symbol, name: str, want: int) -> Values:
+        found = super().in_scope(scope, name, want)
+        if found and all(value.kind == Is.FUNCTION for value in found):
+            used = self.starred(scope, name, want)
+            return either([found, tuple([v for v in used if v.kind == Is.FUNCTION])])
+        return found
+
+    def module_member(self, module: Value, name: str, want: int) -> Values:
+        found = module.symbol and self.exported(module.symbol, name, want)
+        return found or super().module_member(module, name, want)
 
     def prefer(self, found: Values, want: int) -> Values:
         """A type and the generic interface that constructs it share a name."""

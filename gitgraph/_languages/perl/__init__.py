@@ -25,6 +25,7 @@ _QUERY = """
 (method_call_expression invocant: (_) @receiver method: (method) @call) @result
 (sort_expression callback: (function) @call)
 (refgen_expression (function) @reference)
+(ERROR [(method) (function)] @call)
 (bareword) @call
 """
 

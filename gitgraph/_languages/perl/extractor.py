@@ -7,7 +7,7 @@ from tree_sitter import Node
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
 from gitgraph._languages import Language
 from gitgraph._languages._captures import Match, Region
-from gitgraph._languages._queries import QueryExtractor
+from gitgraph._languages._salvage import SalvagingExtractor
 from gitgraph._languages._scripts import fixed_tail
 from gitgraph._languages._walker import Extracted
 
@@ -20,7 +20,9 @@ _PERL = re.compile(rb"^(?:#!.*perl|\s*(?:use|package|sub|my|our|require) +[\w$@%
 _PROLOG = re.compile(rb"^(?::-|[a-z]\w*(?:\(.*\))? *(?::-|-->)|[a-z]\w*\(.*\)\.\s*$)", re.MULTILINE)
 
 
-class PerlExtractor(QueryExtractor):
+class PerlExtractor(SalvagingExtractor):
+    HEAD = re.compile(rb"(?m)^sub +[\w:]+\s*(?:\([^()]*\)\s*)?\{")
+
     def package(self, index: int) -> int:
         while index and self.out.definitions[index].kind != "class":
             index = self.out.definitions[index].parent
@@ -30,6 +32,8 @@ class PerlExtractor(QueryExtractor):
         name = match.captures["name"][0]
         if not _NAME.fullmatch(self.text(name)):
             return None
+        if match.detail == "function" and "::" in self.text(name).removeprefix("::"):
+            match.captures["owner"] = [name]
         inner = super().definition(match, region)
         if inner and match.detail == "function":
             # A named sub belongs to its package, wherever it stands.
@@ -37,9 +41,16 @@ class PerlExtractor(QueryExtractor):
             sub.flags &= ~Flag.LOCAL
             sub.name = sub.name.rpartition("::")[2]
             sub.kind = "method" if _TAKES_RECEIVER.search(self.text(match.node)) else "function"
-            if sub.parent != (package := self.package(sub.parent)):
+            package = self.package(sub.parent)
+            if sub.parent != package and "owner" not in match.captures:
                 self.alias(name, sub.name, self.make(Op.DEF, inner.owner), package)
         return inner
+
+    def extension(self, owner: Node, match: Match, region: Region) -> int:
+        """`sub Other::name` adds to a package that may be declared nowhere."""
+        name = self.text(owner).rpartition("::")[0]
+        value = self.make(Op.INSTANCE, self.class_named(name))
+        return self.define(owner, "extension", match.node, value=value, parent=FILE, spelled=name)
 
     def alias(self, node: Node, name: str, value: int, package: int) -> None:
         self.define(node, "import", node, value=value, spelled=name, parent=package)
@@ -146,6 +157,8 @@ class PerlExtractor(QueryExtractor):
             return self.make(Op.MEMBER, self.class_named(module), name)
         if receiver := match.get("receiver"):
             return self.make(Op.MEMBER, self.value(receiver, region, hops + 1), name)
+        if match.node.type == "method":
+            return self.make(Op.MEMBER, UNKNOWN, name)
         if name == "new" and (made := self.indirect_class(match)):
             return self.make(Op.MEMBER, made, name)
         return self.make(Op.NAME, name, FILE if module else self.package(region.owner))

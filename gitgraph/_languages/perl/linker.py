@@ -21,7 +21,10 @@ class PerlLinker(ScopedLinker):
 
     def package(self, file: File, name: str) -> Values:
         """The file that `use` would load comes before those that only add to the package."""
-        blocks = [s for s in self.project.named(name) if s.kind == "class"]
+        named = self.project.named(name)
+        blocks = [s for s in named if s.kind == "class"]
+        if not blocks and any(s.kind == "extension" for s in named):
+            return ANYTHING
         ending = "/" + name.replace("::", "/") + ".pm"
         main = [s for s in blocks if f"/{s.file.path}".endswith(ending)]
         chosen = self.nearest(file, main or blocks)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
 from gitgraph._languages import Language
 from gitgraph._languages._captures import Match, Region
-from gitgraph._languages._queries import QueryExtractor
+from gitgraph._languages._salvage import SalvagingExtractor
 from gitgraph._languages._scoped import ScopedLinker
 from gitgraph._languages._scripts import dialect_of, fixed_tail
 from gitgraph._link.project import File, Symbol
@@ -19,12 +19,18 @@ _SCOPE = re.compile(r"^\$?(?:(?:global|script|local|private):)?", re.IGNORECASE)
 _BARE_PATH = re.compile(
     rb"(?m)^([ \t]*(?:[.&]|(?i:import-module))[ \t]+)(\$[\w:]+[\\/][\w.\\/$-]*)"
 )
+#: The same in any other place, where the variable alone will do.
+_BARE_ARGUMENT = re.compile(rb"([ \t]\$[\w:]+)[\\/][A-Za-z_.][\w.\\/$*-]*(?<!\.ps1)(?=[\s)])")
+_TESTS = re.compile(r"(?i)(?:^|/)(?:tests?|specs?)/|\.tests\.ps1$")
 _PIECE = re.compile(r"\"[^\"]*\"|'[^']*'|[^\s()]+")
 
 
-class PowerShellExtractor(QueryExtractor):
+class PowerShellExtractor(SalvagingExtractor):
+    HEAD = re.compile(rb"(?mi)^(?:function|filter) +[\w:.-]+\s*(?:\([^{}]{0,500}\)\s*)?\{")
+
     def __init__(self, source: bytes, language: Language) -> None:
-        super().__init__(_BARE_PATH.sub(rb'\1"\2"', source), language)
+        quoted = _BARE_PATH.sub(rb'\1"\2"', source)
+        super().__init__(_BARE_ARGUMENT.sub(rb"\1", quoted), language)
 
     def spelling(self, node: Node) -> str:
         return _SCOPE.sub("", super().spelling(node))
@@ -127,10 +133,18 @@ class PowerShellLinker(ScopedLinker):
             symbols = [symbol for symbol in symbols if symbol.kind != "function"]
         return super().meaning(symbols, want, receiver)
 
+    def visible(self, file: File, name: str) -> list[Symbol]:
+        """Modules load their files in loops, but a test's stand-in reaches only its neighbours."""
+        return [
+            symbol
+            for symbol in super().visible(file, name)
+            if symbol.file.folder == file.folder or not _TESTS.search(symbol.file.path)
+        ]
+
     def global_name(self, file: File, name: str, want: int) -> Values:
         found = super().global_name(file, name, want)
         unknown = all(value.kind == Is.UNKNOWN for value in found)
-        if want == Want.TYPE and unknown and not self.visible(file, name):
+        if want == Want.TYPE and unknown and not self.project.named(name):
             return outside(name)
         return found
 

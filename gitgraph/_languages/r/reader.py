@@ -54,7 +54,7 @@ class RExtractor(QueryExtractor):
         name, call = self.spelling(match.node), match.node.parent
         # A call passes over a local that turns out to hold no function.
         bound = self.binding(name, match.node, self._regions[match]) or []
-        if bound and all(map(self.may_be_data, bound)):
+        if any(map(self.may_be_data, bound)):
             self.refer(Use.CALL, self.make(Op.MEMBER, UNKNOWN, name), match.node)
         around = call and call.parent
         operator = around and around.child_by_field_name("operator")
