@@ -9,6 +9,7 @@ from gitgraph._languages import Language
 from gitgraph._languages._captures import Match, Region
 from gitgraph._languages._lexical import LexicalExtractor, Opening, made
 from gitgraph._languages._scoped import MODULE_TAG
+from gitgraph._languages.elixir.linker import INJECTED
 
 _PRIVATE = frozenset({"defp", "defmacrop", "defguardp", "defnp", "typep"})
 
@@ -159,6 +160,8 @@ class ElixirExtractor(LexicalExtractor):
             if path and (directive == "alias" or (short and directive == "require")):
                 name = self.spelling(short) if short else path.rpartition(".")[2]
                 self._aliases.setdefault(name, []).append((match.end, region.end, path))
+                if match.start < self._quoted_until:
+                    self.out.facts.tags.append(INJECTED + name)
             elif directive == "import":
                 pairs = self.parts(_child(only, "keywords"))
                 names = frozenset([self.text(pair).partition(":")[0] for pair in pairs])

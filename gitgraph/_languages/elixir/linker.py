@@ -5,10 +5,19 @@ from gitgraph._languages.elixir import LANGUAGES
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want
 
+#: Starts the tag of a file with a macro that gives its users an alias.
+INJECTED = "injected "
+
 
 class ElixirLinker(ArityLinker):
     assert LANGUAGES[0].dialect
     DIALECT = LANGUAGES[0].dialect
+
+    def module(self, file: File, path: str) -> Values:
+        found = super().module(file, path)
+        if found[0].symbol is None and self.project.tagged(INJECTED + path.partition(".")[0]):
+            return ANYTHING
+        return found
 
     def declared_modules(self, file: File, path: str) -> list[Symbol]:
         found = [

@@ -15,6 +15,7 @@ _QUERY = """
 
 [(fun_expression) (rule) (for_expression) (declaration_expression) (object_expression)] @scope
 [(argument_patterns) (identifier_pattern)] @local
+(declaration_expression (identifier) @local @used)
 [(import_decl) (module_abbrev)] @import
 [(class_inherits_decl) (interface_implementation)] @inherit
 [(long_identifier_or_op) (infix_op)] @call

@@ -47,6 +47,8 @@ class FsharpExtractor(LexicalExtractor):
             return self.binding_of(node)
         if match.subject == "definition":
             return self.declaration(match)
+        if "used" in match.captures:
+            return [made("local", node, after=node.next_named_sibling)]
         if match.subject == "local":
             is_argument = node.type == "argument_patterns"
             patterns = node.named_children if is_argument else node.named_children[:1]
