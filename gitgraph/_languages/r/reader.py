@@ -1,5 +1,7 @@
 """R: functions by assignment, R6 and reference classes, S3 and S4 methods, and packages."""
 
+import re
+
 from tree_sitter import Node
 
 from gitgraph._facts.model import FUNCTION_KINDS, UNKNOWN, Flag, Op, Reference, Use
@@ -62,10 +64,15 @@ class RExtractor(QueryExtractor):
         if operator and assigned and operator.type in ("<-", "=", "<<-"):
             self.refer(Use.CALL, self.make(Op.NAME, f"{name}<-", self.owner), match.node)
 
-    @staticmethod
-    def may_be_data(local: Match) -> bool:
-        default = local.node.parent and local.node.parent.child_by_field_name("default")
-        return local.subject != "parameter" or bool(default and default.type != "identifier")
+    def may_be_data(self, local: Match) -> bool:
+        """Any variable, and a parameter that is somewhere used without being called."""
+        parameter = local.node.parent
+        listed = parameter and parameter.parent
+        if local.subject != "parameter" or not listed or not listed.parent:
+            return True
+        name = re.escape(self.text(local.node))
+        body = self.source[listed.end_byte : listed.parent.end_byte].decode(errors="replace")
+        return bool(re.search(rf"(?<![\w.$]){name}(?![\w.]|\s*\()", body))
 
 
 class RLinker(ScopedLinker):
