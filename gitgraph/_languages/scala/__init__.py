@@ -23,7 +23,7 @@ _QUERY = """
   @reference
 """
 _BUILTINS = """Array Either Left List Map Nil None Option Right Seq Set Some String Vector assert
-    assume classOf identity implicitly print println require summon"""
+    assume print println require"""
 
 LANGUAGES = (
     queried(
