@@ -84,6 +84,8 @@ class JuliaExtractor(RefinedExtractor):
         if self.text(callee) == "include" and given and given[0].type == "string_literal":
             self.out.facts.tags.append(INCLUDE_TAG + self.spelling(given[0]).rpartition("/")[2])
             return [derived(match, "import", given[0], star=callee, public=callee)]
+        if self.text(callee) == "@testset":
+            return [derived(match, "scope", match.node)]
         if any(part.type in _ONE_NAME[1:] for part in given) or "macro" in match.node.type:
             listed = None
         return self.use_of(
