@@ -48,12 +48,23 @@ def compilation(workspace: Workspace, paths: list[str], warn: Callable[[str], No
         flags = _include_flags(workspace, paths)
     # clangd gives a header the command of the nearest source.
     commands = [
-        {"directory": str(root), "file": file, "arguments": ["clang", *flags, *kind, file]}
-        for kind in [[] if sources else ["-xc++-header"]]
+        {
+            "directory": str(root),
+            "file": file,
+            "arguments": ["clang", *flags, *_dialect(file), file],
+        }
         for file in (str(root / path) for path in sources or headers)
     ]
     Path(workspace.scratch, _DATABASE).write_text(json.dumps(commands), encoding="utf-8")
     return Compilation(Path(workspace.scratch), sources + headers)
+
+
+def _dialect(file: str) -> list[str]:
+    if file.endswith(".cu"):
+        # The toolkit, whose headers define these words, may not be installed.
+        words = ("host", "device", "global", "shared", "constant")
+        return ["-nocudainc", "-nocudalib", *(f"-D__{w}__=__attribute__(({w}))" for w in words)]
+    return [] if file.endswith(_SOURCES) else ["-xc++-header"]
 
 
 def _compiled(database: Path, shown: str) -> set[Path]:
