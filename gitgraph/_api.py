@@ -64,8 +64,9 @@ def supported_languages() -> Languages:
 class Graph:
     """The code graph of the repository at `path`, or around the current folder.
 
-    Questions are about the work tree as it is at each call, and change neither it nor what is
-    staged. A `symbol` is an id, a name, a dotted tail such as `Console.print`, or `path:line`.
+    Questions are about the work tree as it is at each call, or about the revision `rev`, and
+    change neither the work tree nor what is staged.
+    A `symbol` is an id, a name, a dotted tail such as `Console.print`, or `path:line`.
     `limit=0` gives all results; otherwise pass an answer's `next` as `cursor` for the next page.
 
     `on_warning(message)` hears of trouble that was worked around, and
@@ -186,7 +187,14 @@ class Graph:
         with _working():
             return census(self._repository)
 
-    def find(self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None) -> Answer:
+    def find(
+        self,
+        symbol: str,
+        *,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+        rev: str | None = None,
+    ) -> Answer:
         """Every definition that `symbol` matches."""
 
         def prepare() -> Callable[[Context], Answer]:
@@ -195,21 +203,33 @@ class Graph:
 
             return lambda context: find(context, symbol, Page(limit, cursor))
 
-        return self._ask(prepare)
+        return self._ask(prepare, rev)
 
     def callers(
-        self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+        self,
+        symbol: str,
+        *,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+        rev: str | None = None,
     ) -> Answer:
         """Each site that calls `symbol`. Guesses come last."""
-        return self._ask_about("callers", symbol, limit, cursor)
+        return self._ask_about("callers", symbol, limit, cursor, rev)
 
     def callees(
-        self, symbol: str, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+        self,
+        symbol: str,
+        *,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+        rev: str | None = None,
     ) -> Answer:
         """Each call in `symbol` that leads into the project. Guesses come last."""
-        return self._ask_about("callees", symbol, limit, cursor)
+        return self._ask_about("callees", symbol, limit, cursor, rev)
 
-    def export(self, *, all_guesses: bool = False) -> Iterator[dict[str, Any]]:
+    def export(
+        self, *, all_guesses: bool = False, rev: str | None = None
+    ) -> Iterator[dict[str, Any]]:
         """Every symbol, then every edge, as `export --format jsonl` prints them.
 
         A use on an unknown receiver gives a guess for each namesake if there are at most eight,
@@ -221,9 +241,11 @@ class Graph:
 
             return lambda context: export(context, all_guesses=all_guesses)
 
-        return self._ask(prepare)
+        return self._ask(prepare, rev)
 
-    def _ask_about(self, question: str, symbol: str, limit: int, cursor: str | None) -> Answer:
+    def _ask_about(
+        self, question: str, symbol: str, limit: int, cursor: str | None, rev: str | None
+    ) -> Answer:
         def prepare() -> Callable[[Context], Answer]:
             from gitgraph._query import calls
             from gitgraph._query.paging import Page
@@ -233,21 +255,35 @@ class Graph:
                 context, symbol, Page(limit, cursor), getattr(calls, question)
             )
 
-        return self._ask(prepare)
+        return self._ask(prepare, rev)
 
-    def _ask(self, prepare: Callable[[], Callable[[Context], _T]]) -> _T:
-        """`prepare` imports the question's code, which it does while git scans the work tree."""
+    def _ask(
+        self,
+        prepare: Callable[[], Callable[[Context], _T]],
+        rev: str | None = None,
+        slot: str = "revision",
+    ) -> _T:
+        """`prepare` imports the question's code, which it does while git scans the work tree.
+        Each `slot` keeps the index of the last revision that was asked about in it."""
         from gitgraph._git.worktree import WorkTreeScan
 
         with _working():
-            scan = WorkTreeScan(self._repository) if self.root else None
+            scan = WorkTreeScan(self._repository) if self.root and rev is None else None
+            tree = None if scan else self._repository.tree_of("HEAD" if rev is None else rev)
+            if rev is not None and not tree:
+                raise UsageError(f"{rev!r} is not a revision here; a shallow clone may lack it")
             try:
                 from gitgraph._index.session import ask
                 from gitgraph._query.context import Context
 
                 question, reporter = prepare(), self._reporter()
                 return ask(
-                    self._repository, scan, lambda view: question(Context(view, reporter)), reporter
+                    self._repository,
+                    scan,
+                    lambda view: question(Context(view, reporter)),
+                    reporter,
+                    tree,
+                    slot,
                 )
             finally:
                 if scan:

@@ -48,8 +48,10 @@ class Command:
 
 
 _JSON = Option("json", "Print one JSON object.")
+_REV = Option("rev", "Ask about this revision instead of the work tree.", None, str, "REV")
 _PAGED = (
     _JSON,
+    _REV,
     Option("limit", "Show at most this many results; 0 for all.", DEFAULT_LIMIT, int, "N"),
     Option("cursor", "Go on where an earlier answer stopped.", None, str, "CURSOR"),
     Option("full_name", "Print paths from the top of the repository."),
@@ -73,6 +75,7 @@ COMMANDS = {
             options=(
                 Option("format", "The format: jsonl.", "jsonl", str, "FORMAT"),
                 Option("all_guesses", "Also print guesses that have more than eight candidates."),
+                _REV,
             ),
         ),
         Command(

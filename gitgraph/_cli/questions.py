@@ -29,10 +29,17 @@ def callees(**values: Any) -> int:
 
 
 def _ask(
-    question: str, *, symbol: str, json: bool, limit: int, cursor: str | None, full_name: bool
+    question: str,
+    *,
+    symbol: str,
+    json: bool,
+    limit: int,
+    cursor: str | None,
+    rev: str | None,
+    full_name: bool,
 ) -> int:
     graph = open_graph()
-    answer: Answer = getattr(graph, question)(symbol, limit=limit, cursor=cursor)
+    answer: Answer = getattr(graph, question)(symbol, limit=limit, cursor=cursor, rev=rev)
     if json:
         print_json(answer.to_json())
     else:
@@ -83,13 +90,13 @@ def _print_answer(question: str, asked: str, answer: Answer, root: str | None) -
         )
 
 
-def export(*, format: str, all_guesses: bool) -> int:
+def export(*, format: str, all_guesses: bool, rev: str | None) -> int:
     import json
 
     if format != "jsonl":
         raise UsageError(f"there is no format '{format}'; there is jsonl")
     encode = json.JSONEncoder().encode
     sys.stdout.writelines(
-        encode(record) + "\n" for record in open_graph().export(all_guesses=all_guesses)
+        encode(record) + "\n" for record in open_graph().export(all_guesses=all_guesses, rev=rev)
     )
     return 0

@@ -47,13 +47,21 @@ class RevisionObservation:
     def __init__(self, repository: Repository, tree: str | None) -> None:
         self._repository = repository
         self._tree = tree
+        self._inventory: Inventory | None = None
         self.memory: Memory = ({}, {})
 
     def fingerprint(self) -> object:
         return self._tree or ""
 
     def inventory(self) -> Inventory:
-        return Inventory.stored(self._repository, list_tree(self._repository, self._tree))
+        if self._inventory is None:
+            repository = self._repository
+            self._inventory = Inventory.stored(repository, list_tree(repository, self._tree))
+            if not self._inventory.packs:
+                # A revision older than the snapshot shares most of its blobs with HEAD.
+                head = list_tree(repository, repository.tree_of("HEAD"), FOLDER)
+                self._inventory.bases = Inventory(head, Settings()).packs
+        return self._inventory
 
     def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:
         return {}

@@ -33,16 +33,22 @@ def ask(
     scan: WorkTreeScan | None,
     question: Callable[[View], _T],
     reporter: Reporter,
+    tree: str | None = None,
+    slot: str = "revision",
 ) -> _T:
-    """Without a scan, the question is about HEAD. A bad cache is rebuilt; if that fails too,
-    as on a full or read-only disk, the answer comes from memory."""
+    """Without a scan, the question is about `tree`, in an index of its own called `slot`.
+
+    A bad cache is rebuilt; if that fails too, as on a full or read-only disk, the answer comes
+    from memory.
+    """
     paths = (
-        database_path(repository.git_dir, "index"),
+        database_path(repository.git_dir, "index" if scan else slot),
         database_path(repository.common_dir, "facts"),
     )
 
     def answer_from(index: str | None, store: str | None) -> _T:
         with closing(View(repository, index, store)) as view:
+            view.tree, view.checked_out = tree, scan is not None
             return _answer(view, scan, question, reporter)
 
     def delete_cache() -> None:
@@ -106,7 +112,7 @@ def _refresh_and_answer(
 ) -> _T:
     repository = view.repository
     if scan is None:
-        _refresh(view, RevisionObservation(repository, repository.tree_of("HEAD")), reporter)
+        _refresh(view, RevisionObservation(repository, view.tree), reporter)
         return question(view)
     early: list[_T] = []
     if scan.running and view.get("store") is None:

@@ -48,6 +48,9 @@ class View:
         self.repository = repository
         self.db = connect(path, _SCHEMA)
         self._store_path = store_path
+        #: Whether it is the work tree; otherwise it is `tree`, or empty.
+        self.checked_out = True
+        self.tree: str | None = None
         self.parsed = 0
         self.linked: set[int] = set()
 

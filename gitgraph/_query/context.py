@@ -146,7 +146,7 @@ class Context:
 
     def load_sources(self, files: Iterable[int]) -> None:
         """From the work tree, or from git for a file that is not checked out."""
-        root = self.view.repository.root
+        root = self.view.repository.root if self.view.checked_out else None
         absent: dict[str, list[int]] = {}
         for file in set(files) - self._lines.keys():
             path, blob = self._file(file)

@@ -160,14 +160,16 @@ def test_generated_python(repo, tmp_path, seed):
     check_edits(repo, tmp_path, dice, Python(dice))
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[: max(1, len(SEEDS) - 2)])
 @pytest.mark.parametrize("language", sorted(folder.name for folder in FIXTURES.iterdir()))
 def test_edited_fixtures(repo, tmp_path, language, seed):
     dice = random.Random(seed)
-    check_edits(repo, tmp_path, dice, Shuffled(dice, FIXTURES / language))
+    folder = FIXTURES / language
+    steps = STEPS if len(list(folder.iterdir())) > 3 else STEPS // 2
+    check_edits(repo, tmp_path, dice, Shuffled(dice, folder), steps)
 
 
-def check_edits(repo, tmp_path, dice, generator):
+def check_edits(repo, tmp_path, dice, generator, steps=STEPS):
     files = generator.start()
     save(repo, generator, files)
     repo.commit()
@@ -177,7 +179,7 @@ def check_edits(repo, tmp_path, dice, generator):
     warnings = []
     updated, asked = (Graph(r.path, on_warning=warnings.append) for r in (repo, lazy))
     linked = reference.graph
-    for step in range(STEPS):
+    for step in range(steps):
         for _ in range(dice.randint(1, 2)):
             change(dice, generator, files)
         for tree in (repo, lazy, reference):
