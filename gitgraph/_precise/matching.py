@@ -115,20 +115,28 @@ class Matcher:
         by_line: dict[int, list[Symbol]] = {}
         for symbol in linker.project.file(path).symbols[1:]:
             if symbol.kind not in HIDDEN_KINDS:
-                by_line.setdefault(symbol.definition.line, []).append(symbol)
+                # scip-java marks the name's first mention, even in a comment among annotations.
+                line = symbol.definition.line
+                for near in range(min(symbol.definition.start_line, line), line + 1):
+                    by_line.setdefault(near, []).append(symbol)
         return by_line
 
     def _take_definitions(self, document: Document) -> None:
         by_line = self._file_symbols(document.path)
         linker = self._graph.linker(self._numbers[document.path])
         aliases = self._aliases.setdefault(document.path, [])
-        for occurrence, text, _ in sorted(self._texts(document)):
-            if not occurrence.defines:
-                continue
+        defining = [(o, text) for o, text, _ in sorted(self._texts(document)) if o.defines]
+        lasting = {(o.line, text) for o, text in defining if not o.symbol.startswith(LOCAL)}
+        for occurrence, text in defining:
             known = self._defined.setdefault(_scoped(occurrence.symbol, document), [])
             namesakes = [s for s in by_line.get(occurrence.line, ()) if _is_named(s, text)]
             if occurrence.symbol.endswith((")", "]")) or not namesakes:
                 continue  # a parameter, which may share its line and name with a field
+            if occurrence.symbol.startswith(LOCAL) and (
+                (occurrence.line, text) in lasting
+                or all(s.definition.line != occurrence.line for s in namesakes)
+            ):
+                continue  # a parameter that is named like its function
             callable_ = occurrence.symbol.endswith(").")
             symbol = min(namesakes, key=lambda s: (s.kind in FUNCTION_KINDS) != callable_)
             if (
@@ -229,6 +237,8 @@ class Matcher:
                     else []
                 )
                 better = [s for s in others if _stands_for(symbol, s)]
+                if symbol.kind in TYPE_KINDS and symbol.number in sure:
+                    better.append(symbol)  # the line both names the type and constructs one
                 targets.update(dict.fromkeys(better or [symbol]))
             whole = whole and bool(found)
         return list(targets), whole
