@@ -10,12 +10,11 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from gitgraph._errors import GitgraphError, UsageError
-from gitgraph._git.repository import Repository
-from gitgraph._reporter import Reporter
+from gitgraph._index.stopping import StoppableReporter, StoppableRepository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypeVar
+    from typing import Any, Self, TypeVar
 
     from gitgraph._answers import Answer
     from gitgraph._query.context import Context
@@ -71,26 +70,51 @@ class Graph:
 
     `on_warning(message)` hears of trouble that was worked around, and
     `on_progress(activity, done, total)` of long work. Failures raise `GitgraphError`.
+
+    A `live` graph is for many questions: it keeps its index open and follows file events until
+    it is closed. Its answers are the same, and as fresh. Any graph can be shared by threads.
     """
 
     def __init__(
         self,
         path: str | os.PathLike[str] | None = None,
         *,
+        live: bool = False,
         on_warning: Callable[[str], None] | None = None,
         on_progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         with _working():
-            self._repository = Repository(None if path is None else os.fspath(path))
+            self._repository = StoppableRepository(None if path is None else os.fspath(path))
         self._listeners = (on_warning, on_progress)
+        self._live = live
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the questions that are running, in any thread. They and later ones fail."""
+        self._repository.stop()
+
+    def refresh(self, *, link: bool = False) -> None:
+        """Do now what the next question would: bring the local index up to date. With `link`,
+        also work out every edge, which makes first questions fast."""
+
+        def work(context: Context) -> None:
+            if link:
+                context.graph.link(dict.fromkeys(context.graph.rows))
+
+        self._ask(lambda: work)
 
     @property
     def root(self) -> str | None:
         """The top of the work tree, to which all paths are relative; None in a bare repository."""
         return self._repository.root
 
-    def _reporter(self) -> Reporter:
-        return Reporter(*self._listeners)
+    def _reporter(self) -> StoppableReporter:
+        return StoppableReporter(self._repository, *self._listeners)
 
     def init(self) -> SnapshotReport:
         """Adopt the repository: `install`, build the base and stage it. The caller commits."""
