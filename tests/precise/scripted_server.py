@@ -101,6 +101,9 @@ def serve():
             progress("begin")
             progress("end")
         partial = not loaded or (FAULT == "silent" and asked < 30)
+        if FAULT == "fickle":
+            # The project has five uses, so no two rounds in a row are answered alike.
+            partial = (asked - 1) // 5 % 2
         send(id=message["id"], result=definitions(message["params"], partial))
         if not loaded:
             time.sleep(1.5)

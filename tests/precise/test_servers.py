@@ -108,6 +108,12 @@ def test_nothing_is_kept_from_a_server_that_is_still_loading(project, loading):
     assert leads(project, "scripted") == WHOLE
 
 
+def test_a_server_that_never_settles_fails(project):
+    script(project, "fickle")
+    with pytest.raises(ToolError, match="scripted timed out"):
+        leads(project, "scripted", seconds=3)
+
+
 def test_a_definition_in_an_edited_file_is_not_called_outside(project, monkeypatch):
     monkeypatch.setattr(asking, "_DOUBTFUL_SECONDS", 0)
     script(project, "none")
@@ -194,7 +200,7 @@ def test_clangd_with_no_build_finds_definitions_and_picks_no_rival(repo):
     assert len(warnings) == 1 and "guessed" in warnings[0]
 
 
-@pytest.mark.parametrize("folder", [".", "build"])
+@pytest.mark.parametrize("folder", [".", "build", "out/debug"])
 def test_clangd_follows_the_build(repo, folder):
     require("clangd")
     repo.commit({**C_PROJECT, ".gitignore": "build\n.cache\n"})
@@ -202,6 +208,11 @@ def test_clangd_follows_the_build(repo, folder):
         {"directory": str(repo.path), "file": file, "command": f"cc -DEXTRA -Iinclude -c {file}"}
         for file in ("app/main.c", "src/work.c", "src/unix.c")
     ]
+    if folder == "out/debug":
+        repo.git(
+            "config", "gitgraph-server.clangd.command", f"clangd --compile-commands-dir={folder}"
+        )
+        repo.git("config", "gitgraph-server.clangd.languages", "c c-header")
     repo.write({f"{folder}/compile_commands.json": json.dumps(commands)})
     warnings = []
     assert leads(repo, "clangd", warnings) == {

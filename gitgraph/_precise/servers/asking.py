@@ -16,7 +16,7 @@ _SETTLED_SECONDS = 1.0
 #: The same, while no answer leads to another file of the project, as before it is loaded.
 _DOUBTFUL_SECONDS = 10.0
 _PAUSE_SECONDS = 0.25
-_ATTEMPTS = 3
+_ATTEMPTS = 4
 
 Answers = dict[Place, set[Place | None]]
 _Item = TypeVar("_Item")
@@ -31,15 +31,18 @@ def settled_answers(session: Session, name: str, paths: list[str], waits: bool) 
     probe = [use for path in probed for use in _spread(uses[path], _PROBED_USES)]
     for path in probed:
         session.open(path)
+    answers: Answers = {}
     for _ in range(_ATTEMPTS):
         before = _settle(session, probe, waits, alone=len(paths) == 1)
-        answers: Answers = {}
+        earlier, answers, begun = answers, {}, session.begun
         for path in _reported(session, name, list(uses)):
             session.open(path)
             answers |= _while_idle(session, uses[path], waits)
             if path not in probed:
                 session.close(path)
-        if _while_idle(session, probe, waits) != before:
+        # Work that began on the way may bear on files that were asked about before it.
+        disturbed = not waits and session.begun != begun and answers != earlier
+        if disturbed or _while_idle(session, probe, waits) != before:
             continue
         if not answers:
             raise ToolError(f"found no definition at all{last_lines(session.connection.refusal)}")

@@ -16,6 +16,8 @@ from gitgraph._precise.servers.places import Place
 from gitgraph._precise.servers.server import Server, documents, single_targets
 from gitgraph._precise.servers.session import Launch, Session, converse
 
+_FAMILY = ("c", "cpp", "c-header", "objc", "cuda")
+_OPTIONS = {"background-index": "false", "clang-tidy": "false", "log": "error"}
 _NAMESPACE, _VARIABLE = 3, 13
 _FUNCTIONS = (6, 9, 12)
 _BODY = re.compile(rb"(\}|=\s*default)\s*$")
@@ -27,12 +29,14 @@ _MOST_AT_ONCE = 8
 class Clangd(Server):
     def run(self, workspace: Workspace, paths: list[str], warn: Callable[[str], None]) -> Documents:
         # Files that were not asked for still hold definitions.
-        family = sorted(p for p, name in workspace.languages.items() if name in self.languages)
-        folder, readable = compilation(workspace, family, warn)
+        family = sorted(p for p, name in workspace.languages.items() if name in _FAMILY)
+        given = dict(word.lstrip("-").partition("=")[::2] for word in self.command[1:])
+        folder, readable = compilation(workspace, family, given.get("compile-commands-dir"), warn)
         at_once = min(os.cpu_count() or 1, _MOST_AT_ONCE)
-        options = (f"--compile-commands-dir={folder}", f"-j={at_once}")
+        options = {**_OPTIONS, "compile-commands-dir": folder, "j": at_once}
+        added = [f"--{option}={value}" for option, value in options.items() if option not in given]
         wanted = set(paths)
-        with converse(self.name, Launch([*self.command, *options]), workspace) as session:
+        with converse(self.name, Launch([*self.command, *added]), workspace) as session:
             survey = _Survey(session)
             for done, path in enumerate(readable):
                 for coming in readable[done : done + at_once]:
@@ -46,7 +50,7 @@ class Clangd(Server):
             if survey.asked and not targets:
                 raise ToolError("found no definition at all")
         if faulty := sorted(session.faulty & wanted):
-            warn(f"{len(faulty)} file(s) did not compile and are known in part, as is {faulty[0]}")
+            warn(f"{len(faulty)} file(s) have compiler errors, such as {faulty[0]}")
         return documents(targets)
 
 
@@ -134,7 +138,7 @@ class _Survey:
 
 CLANGD = Clangd(
     "clangd",
-    ("c", "cpp", "c-header", "objc", "cuda"),
-    ("clangd", "--background-index=false", "--clang-tidy=false", "--log=error"),
+    _FAMILY,
+    ("clangd",),
     "install it with your package manager, or see https://clangd.llvm.org/installation",
 )

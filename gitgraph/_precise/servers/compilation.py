@@ -22,18 +22,20 @@ class Compilation(NamedTuple):
     paths: list[str]
 
 
-def compilation(workspace: Workspace, paths: list[str], warn: Callable[[str], None]) -> Compilation:
+def compilation(
+    workspace: Workspace, paths: list[str], chosen: str | None, warn: Callable[[str], None]
+) -> Compilation:
+    """`chosen` is the folder that the user names, if any."""
     root = Path(os.path.realpath(workspace.root))
     sources = [path for path in paths if path.endswith(_SOURCES)]
     headers = [path for path in paths if not path.endswith(_SOURCES)]
-    for folder in _FOLDERS:
-        database = root / folder / _DATABASE
-        if not database.is_file():
+    for folder in [chosen] if chosen else _FOLDERS:
+        database, shown = root / folder / _DATABASE, Path(folder, _DATABASE).as_posix()
+        if not chosen and not database.is_file():
             continue
-        shown = database.relative_to(root).as_posix()
         compiled = _compiled(database, shown)
         built = [path for path in sources if root / path in compiled]
-        if sources and not built:
+        if sources and not built and not chosen:
             warn(f"{shown} names no file of this checkout: generate it again")
             continue
         if left := sorted(set(sources) - set(built)):
