@@ -1,15 +1,13 @@
 """The SCIP indexers that gitgraph drives, and how each is kept from touching the work tree."""
 
-import contextlib
 import json
 import os
 import posixpath
-import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from gitgraph._git.repository import Repository
-from gitgraph._precise import processes
+from gitgraph._precise import processes, python_paths
 from gitgraph._precise.configuration import Configured, configured
 from gitgraph._precise.model import Documents, Tool, ToolError, Workspace
 from gitgraph._precise.projects import Batch, copy_work_tree, folders_above, manifest_in, projects
@@ -98,14 +96,7 @@ class _Python(_Indexer):
     def _index(self, program: str, workspace: Workspace, paths: list[str], batch: Batch) -> None:
         # One run, so that calls between projects are seen. Each looks for imports at home first.
         copy = copy_work_tree(workspace, (".py", ".pyi", "py.typed"))
-        manifests = ("pyproject.toml", "setup.py", "setup.cfg", "pyrightconfig.json")
-        folders = sorted({"", *projects(workspace.root, paths, manifests)}, key=len, reverse=True)
-        homes = {folder: self._import_roots(workspace.root, folder) for folder in folders}
-        everywhere = [root for folder in reversed(folders) for root in homes[folder]]
-        environments = [
-            {"root": folder or ".", "extraPaths": list(dict.fromkeys(homes[folder] + everywhere))}
-            for folder in folders
-        ]
+        environments = python_paths.environments(workspace.root, paths)
         settings = {"include": ["."], "exclude": [], "executionEnvironments": environments}
         _write_json(os.path.join(copy, "scip-pyrightconfig.json"), settings)
         # Given a list of packages, it does not ask pip for one, which is slow and can fail.
@@ -113,21 +104,6 @@ class _Python(_Indexer):
         names = ("--project-name", _PACKAGE, "--project-version", _VERSION)
         command = (program, "index", ".", *names, "--environment", packages, "--output", "{output}")
         batch.index(command, copy, environment=_node_environment())
-
-    @staticmethod
-    def _import_roots(root: str, folder: str) -> list[str]:
-        here = Path(root, folder)
-        roots = ["."]
-        if (here / "src").is_dir() and not (here / "src" / "__init__.py").exists():
-            roots.append("src")
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-            if (here / "pyrightconfig.json").is_file():
-                settings = json.loads((here / "pyrightconfig.json").read_bytes())
-            else:
-                manifest = tomllib.loads((here / "pyproject.toml").read_text(encoding="utf-8"))
-                settings = manifest["tool"]["pyright"]
-            roots += map(str, settings["extraPaths"])
-        return [posixpath.normpath(posixpath.join(folder, name)) for name in roots]
 
 
 class _TypeScript(_Indexer):

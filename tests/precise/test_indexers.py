@@ -67,6 +67,19 @@ def test_python_with_no_manifest_and_in_subfolders(repo, tmp_path):
     assert len(clone.callers("Box.shut", "precise")) == 2
 
 
+def test_python_modules_of_one_name_are_kept_apart(repo):
+    files = {"one/setup.py": "", "two/setup.py": ""}
+    folders = ("", "one/", "two/", "scripts/", "one/tools/")
+    for folder in folders:
+        files[f"{folder}boxes.py"] = BOXES.format("open")
+        files[f"{folder}app.py"] = PYTHON.format(module="boxes", method="open")
+    index(repo, "scip-python", files)
+    calls = [row for row in repo.export() if row.get("kind") == "calls"]
+    assert {(row["from"], row["to"]) for row in calls if row["confidence"] != "guess"} == {
+        (f"{folder}app.py::use", f"{folder}boxes.py::Box.open") for folder in folders
+    }
+
+
 def test_typescript_with_no_manifest_and_in_subfolders(repo, tmp_path):
     use = 'import {{ Box }} from "{0}";\nexport function use(b: Box) {{ "é😀"; b.{1}(); }}\n'
     files = {
