@@ -22,7 +22,7 @@ KINDS = (
 
 
 def last_part(name: str) -> str:
-    return re.split(r"[.:\\/]+", name.strip("\"'`: ").lower())[-1]
+    return re.split(r"[.:\\/]+", name.partition("{")[0].strip("\"'`: ").lower())[-1]
 
 
 def main() -> None:

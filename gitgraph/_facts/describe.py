@@ -49,9 +49,11 @@ def signature(facts: Facts, definition: Definition) -> str:
     declared = ""
     if definition.flags & Flag.DECLARED:
         declared = _type_text(facts, definition.value)
+    generics = ", ".join(filter(None, map(facts.key, definition.generics)))
+    title = f"{definition.name}[{generics}]" if generics else definition.name
     if definition.kind in TYPE_KINDS:
         bases = _type_list(facts, definition.bases, 0)
-        return f"{definition.name}({bases})" if bases else definition.name
+        return f"{title}({bases})" if bases else title
     if definition.kind not in FUNCTION_KINDS:
         return f"{definition.name}: {declared}" if declared else definition.name
     parameters = []
@@ -60,7 +62,7 @@ def signature(facts: Facts, definition: Definition) -> str:
         parts = [name, _type_text(facts, value) if value and not takes & Takes.RECEIVER else ""]
         text = stars + (": ".join([part for part in parts if part]) or "_")
         parameters.append(text + " = ..." if takes & Takes.OPTIONAL else text)
-    text = f"{definition.name}({', '.join(parameters)})"
+    text = f"{title}({', '.join(parameters)})"
     return f"{text} -> {declared}" if declared else text
 
 

@@ -1,5 +1,7 @@
 """Linking for queried languages whose files declare dotted packages, as on the JVM."""
 
+from typing import ClassVar
+
 from gitgraph._languages._scoped import MODULE_TAG, PACKAGE, ScopedLinker
 from gitgraph._link.calls import Arguments
 from gitgraph._link.project import File, Symbol
@@ -28,16 +30,30 @@ class PackagedLinker(CountingLinker):
     packages whose members it sees, outermost first."""
 
     IMPLICIT_THIS = True
+    #: The linker also sees the files of languages that this one mixes with.
+    LANGUAGE: ClassVar[str]
 
     def module(self, file: File, path: str) -> Values:
         first, *rest = path.removeprefix("_root_.").split(".")
         found = self.meaning(self.project.declared(file.root, first), Want.VALUE)
         found = self.loaded(found) or self.package_name(file, first, Want.VALUE)
         if not found:
-            return self.unknown_root(file, first)
-        for name in rest:
-            found = self.loaded(self.members(found, name, Want.VALUE))
-        return found
+            found = self.unknown_root(file, first)
+        else:
+            for name in rest:
+                found = self.loaded(self.members(found, name, Want.VALUE))
+        is_outside = all(value.kind == Is.OUTSIDE for value in found)
+        return ANYTHING if is_outside and self.in_another_language(path) else found
+
+    def in_another_language(self, path: str) -> bool:
+        """Whether an import leads into a Java or Kotlin package, where uses can only be guessed."""
+        parts = path.split(".")
+        packages = [".".join(parts[:count]) for count in range(2, len(parts) + 1)] or parts
+        return any(
+            (package,) in declaring.entries(PACKAGE)
+            for package in packages[-3:]
+            for declaring in self.project.tagged(f"{PACKAGE} {package}")
+        )
 
     def unknown_root(self, file: File, name: str) -> Values:
         """What an import leads to that starts with no package or type that is in reach."""
@@ -48,6 +64,7 @@ class PackagedLinker(CountingLinker):
             symbol
             for symbol in self.project.named(name)
             if not symbol.parent.index and symbol.kind not in ("import", "extension")
+            if symbol.file.facts.language == self.LANGUAGE
             if [("",), *symbol.file.entries(PACKAGE)][-1][-1] == package
         ]
 

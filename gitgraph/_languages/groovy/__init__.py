@@ -7,6 +7,7 @@ LANGUAGES = (
         "groovy._extractor:extract",
         "groovy._linker:GroovyLinker",
         suffixes=(".groovy", ".gvy", ".gradle", ".jenkinsfile", ".jenkins"),
+        mixes_with="java.linker:JavaLinker",
         filenames=("Jenkinsfile",),
         interpreters=("groovy",),
         lacks=("types",),

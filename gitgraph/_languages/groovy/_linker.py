@@ -19,6 +19,7 @@ def _step(file: File) -> str:
 
 
 class GroovyLinker(PackagedLinker):
+    LANGUAGE = "groovy"
     DIALECT = DIALECT
 
     def in_package(self, package: str, name: str) -> list[Symbol]:

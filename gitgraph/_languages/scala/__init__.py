@@ -40,6 +40,7 @@ LANGUAGES = (
         suffixes=(".scala", ".sc", ".sbt"),
         interpreters=("scala", "scala-cli", "amm"),
         extractor="scala._extractor:extract",
+        mixes_with="java.linker:JavaLinker",
         linker="scala._linker:ScalaLinker",
     ),
 )

@@ -13,6 +13,7 @@ def _is_object(value: Value) -> bool:
 
 
 class ScalaLinker(PackagedLinker):
+    LANGUAGE = "scala"
     DIALECT = dialect_of("scala")
 
     def prefer(self, found: Values, want: int) -> Values:
