@@ -287,7 +287,7 @@ def _is_named(symbol: Symbol, text: str) -> bool:
 def _stands_for(theirs: Symbol, ours: Symbol) -> bool:
     """Whether the tool names a prototype of, or a class for a constructor of, what we found."""
     if theirs.kind in TYPE_KINDS:
-        return ours.kind == "constructor" and ours.parent is theirs
+        return ours.kind == "constructor" and theirs.name in (ours.name, ours.parent.name)
     if theirs.kind == "constructor" and ours is theirs.parent:
         return True
     return (
