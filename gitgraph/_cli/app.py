@@ -16,7 +16,8 @@ _ABOUT = "A code graph that travels with the git repository."
 def _parameters(command: Command) -> list[Parameter]:
     parameters = []
     for name, summary in command.arguments.items():
-        argument = typer.Argument(..., help=summary, show_default=False)
+        default = ... if name in command.required else None
+        argument = typer.Argument(default, help=summary, show_default=False)
         parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=argument, annotation=str))
     for o in command.options:
         option = typer.Option(

@@ -33,6 +33,7 @@ class Command:
         group: str,
         arguments: dict[str, str] | None = None,
         options: tuple[Option, ...] = (),
+        optional: int = 0,
     ) -> None:
         self.name = name
         self.summary = summary
@@ -40,6 +41,8 @@ class Command:
         self.group = group
         self.arguments = arguments or {}
         self.options = options
+        #: The last `optional` arguments may be left out, and are None then.
+        self.required = list(self.arguments)[: len(self.arguments) - optional]
 
     def run(self, **values: object) -> int:
         module, _, name = self.handler.partition(":")
@@ -84,6 +87,21 @@ COMMANDS = {
             "languages:languages",
             _ASK,
             options=(_JSON,),
+        ),
+        Command(
+            "mcp",
+            "Answer an agent's questions over the Model Context Protocol, on stdin and stdout.",
+            "mcp:mcp",
+            _ASK,
+            {"client": "With --setup: only claude, cursor, vscode or codex."},
+            (
+                Option("repo", "The repository, if not the current folder's.", None, str, "PATH"),
+                Option(
+                    "profile", "The tools: scout, verify (default) or audit.", None, str, "NAME"
+                ),
+                Option("setup", "Print how to connect a client, and guidance for its agent."),
+            ),
+            optional=1,
         ),
         Command(
             "init",
@@ -204,6 +222,7 @@ def parse_plainly(command: Command, words: list[str]) -> Values | None:
                 values[option.name] = option.kind(value if equals else next(pending))
             except (StopIteration, ValueError):
                 return None
-    if len(positional) != len(command.arguments):
+    if not len(command.required) <= len(positional) <= len(command.arguments):
         return None
-    return values | dict(zip(command.arguments, positional, strict=True))
+    given = dict(zip(command.arguments, positional, strict=False))
+    return values | {name: given.get(name) for name in command.arguments}

@@ -1,0 +1,109 @@
+"""The protocol, over stdio. The SDK keeps stray output, ours or a child's, off the wire."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from mcp import MCPError, types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+import gitgraph
+from gitgraph import GitgraphError, Graph
+from gitgraph._mcp.clients import GUIDANCE
+from gitgraph._mcp.graphs import Graphs
+from gitgraph._mcp.tools import Tool
+
+_T = TypeVar("_T")
+_READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+# Clients check each answer against this, and checking every row would cost more than the question.
+_OUTPUT = {"type": "object"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def _result(body: dict[str, Any], root: str | None = None) -> types.CallToolResult:
+    # Bytes of a file name that are not UTF-8 cannot go on the wire.
+    text = _encode(body)
+    if not text.isascii() and _SURROGATE.search(text):
+        text = _SURROGATE.sub("\ufffd", text)
+        body = json.loads(text)
+    texts = [text, _SURROGATE.sub("\ufffd", f"root: {root}")] if root else [text]
+    return types.CallToolResult(
+        content=[types.TextContent(type="text", text=text) for text in texts],
+        structured_content=body,
+        is_error=body.get("status") == "error",
+    )
+
+
+def _always(result: _T) -> Callable[[object, object], Awaitable[_T]]:
+    async def handler(_context: object, _request: object) -> _T:
+        return result
+
+    return handler
+
+
+def _server(tools: dict[str, Tool], graphs: Graphs) -> Server[Any]:
+    async def call(_context: object, request: types.CallToolRequestParams) -> types.CallToolResult:
+        tool = tools.get(request.name)
+        if tool is None:
+            raise MCPError(
+                types.INVALID_PARAMS,
+                f"there is no tool {request.name!r} in this profile; there are {', '.join(tools)}",
+            )
+        try:
+            arguments = tool.checked(request.arguments or {})
+            repo = arguments.pop("repo", None)
+            return await asyncio.wrap_future(
+                graphs.submit(repo, lambda graph: _result(tool.ask(graph, arguments), graph.root))
+            )
+        except GitgraphError as error:
+            problem = str(error)
+        except Exception as error:  # one question's trouble must not end the server
+            problem = f"a bug in gitgraph ({type(error).__name__}: {error})"
+        return _result({"status": "error", "error": problem})
+
+    listed = [
+        types.Tool(
+            name=tool.name,
+            description=tool.description,
+            input_schema=tool.schema,
+            output_schema=_OUTPUT,
+            annotations=_READ_ONLY,
+        )
+        for tool in tools.values()
+    ]
+    return Server(
+        "gitgraph",
+        version=gitgraph.__version__,
+        instructions=GUIDANCE,
+        on_call_tool=call,
+        on_list_tools=_always(types.ListToolsResult(tools=listed)),
+        # Some clients ask for these whatever the capabilities say, and give up on an error.
+        on_list_prompts=_always(types.ListPromptsResult(prompts=[])),
+        on_list_resources=_always(types.ListResourcesResult(resources=[])),
+        on_list_resource_templates=_always(
+            types.ListResourceTemplatesResult(resource_templates=[])
+        ),
+    )
+
+
+def serve(tools: dict[str, Tool], repo: str | None, warn: Callable[[str], None]) -> None:
+    """Returns when the client closes our stdin."""
+    graphs = Graphs(repo, warn)
+    server = _server(tools, graphs)
+
+    async def run() -> None:
+        async with stdio_server() as (requests, replies):
+            # A head start for the first question, which meets any failure again and reports it.
+            graphs.submit(None, Graph.refresh)
+            await server.run(requests, replies, server.create_initialization_options())
+
+    try:
+        asyncio.run(run())
+    except* (BrokenPipeError, ConnectionResetError):
+        pass  # the client left in the middle of a reply
+    finally:
+        graphs.stop()
