@@ -10,6 +10,7 @@ import pytest
 from annotated import FIXTURES, read_fixture
 from gitgraph import supported_languages
 from gitgraph._languages import Detector, language_of, languages
+from sandbox import PROJECT
 
 CLAUSES = {
     "definitions": {"defines"},
@@ -97,3 +98,24 @@ def test_languages_lists_what_no_language_covers(adopted, tmp_path):
     assert counts == {"lua": 1, "python": 2}
     assert "*.cob" in adopted.cli("languages").stdout
     assert "python" in adopted.cli("languages", cwd="..").stdout
+
+
+def test_the_table_in_the_docs_is_what_the_command_reports(repo):
+    page = (PROJECT / "docs/languages.md").read_text(encoding="utf-8").partition("\n## ")[0]
+    rows = [line.strip("| ").split(" | ") for line in page.splitlines() if line.startswith("| ")]
+    reported = [
+        [
+            entry["name"],
+            " ".join(
+                f"`{mark}`"
+                for mark in [
+                    *entry["suffixes"],
+                    *entry["filenames"],
+                    *["#!" + name for name in entry["interpreters"]],
+                ]
+            ),
+            ", ".join(entry["yields"]),
+        ]
+        for entry in repo.json("languages")["languages"]
+    ]
+    assert rows[1:] == reported

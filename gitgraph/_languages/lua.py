@@ -35,7 +35,8 @@ _QUERY = """
   (expression_list . (_) @value)) @definition.variable)
 (field name: (identifier) @name value: (function_definition)) @definition.function
 (chunk (return_statement (expression_list (table_constructor
-  (field name: (identifier) @name value: (_) @value) @definition.variable))))
+  (field name: (identifier) @name value: (_) @value (#not-eq? @name @value))
+  @definition.variable))))
 
 (function_definition) @scope
 (for_statement) @scope
