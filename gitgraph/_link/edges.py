@@ -115,6 +115,7 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, i
                 ends.append((kind, ANY_MEMBER, 0, False))
             elif operator != Op.MODULE:
                 ends.append((kind, ANY_NAMESAKE, 0, False))
+                ends += [(kind, s.number, 0, True) for s in _renamed(linker, file, expression)]
         elif symbol and _is_target(value, symbol) and (symbol.index or use == Use.IMPORT):
             label = "implements" if use == Use.INHERIT and symbol.kind in linker.CONTRACTS else kind
             is_type = value.kind == Is.TYPE or symbol.kind == "type"
@@ -123,6 +124,25 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[tuple[str, i
             is_guess = value.name == DOUBTED or value in tied
             ends.append((label, symbol.number, _dispatcher(value), is_guess))
     return ends
+
+
+def _renamed(linker: Linker, file: File, expression: int) -> list[Symbol]:
+    """What a name may mean that is imported under another, from a module that was not found."""
+    node = file.expressions[expression]
+    if node[0] == Op.DEF:
+        aliases = [file.symbols[node[1]]]
+    elif node[0] == Op.NAME or node[0] == Op.TYPE_NAME:
+        aliases = linker.project.declared(file.root, node[1])
+    else:
+        return []
+    return [
+        symbol
+        for alias in aliases
+        if alias.kind == "import"
+        for key in file.facts.aliased_keys(alias.definition)
+        for symbol in linker.project.named(key)
+        if not symbol.parent.index and symbol.kind not in HIDDEN_KINDS
+    ]
 
 
 def _is_target(value: Value, symbol: Symbol) -> bool:

@@ -60,12 +60,13 @@ class Linker(Calls):
 
     def unseen_callers(self, method: Symbol) -> str:
         """Who outside the project may call a method without naming it, or ""."""
-        if method.flags & (Flag.CONSTRUCTOR | Flag.STATIC):
-            return ""
-        if method.name.startswith("__") and method.name.endswith("__"):
-            return "the language itself calls special methods"
         if method.name in self.HOOK_METHODS.split():
             return "the language or its library calls methods of this name"
+        if method.name.startswith("__") and method.name.endswith("__"):
+            is_written = method.flags & Flag.CONSTRUCTOR
+            return "" if is_written else "the language itself calls special methods"
+        if method.flags & (Flag.CONSTRUCTOR | Flag.STATIC):
+            return ""
         owner = self.owner_of(method)
         bases = [
             base.symbol.name if base.symbol else base.name

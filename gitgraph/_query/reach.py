@@ -5,7 +5,7 @@ from collections.abc import Callable
 from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, MODULE_KEY, TYPE_KINDS, Flag
 from gitgraph._facts.record import ALIASED, DEFINED
 from gitgraph._link.edges import through_aliases
-from gitgraph._link.values import Want
+from gitgraph._link.values import ANYTHING, Want
 from gitgraph._query.context import Context, SymbolRow
 
 #: A symbol, the keys of the edges to it, whether those only lead on to the symbol asked about,
@@ -25,7 +25,7 @@ class Reach:
     def routes(self) -> list[Route]:
         linker, symbol = self._graph.symbol(self._symbol.number)
         routes: list[Route] = [
-            (number, self._link(number), False, None, []) for number in self._same()
+            (number, self._link(number), False, None, []) for number in self.same()
         ]
         if symbol.kind in TYPE_KINDS:
             own = [
@@ -40,7 +40,7 @@ class Reach:
             routes += self._dispatches()
         return routes
 
-    def _same(self) -> list[int]:
+    def same(self) -> list[int]:
         """The symbol and, for a setter or a prototype, the definition that edges lead to."""
         asked = self._symbol
         if not asked.flags & Flag.SECONDARY:
@@ -50,15 +50,15 @@ class Reach:
 
     def _link(self, number: int) -> list[str]:
         """Link all uses of a symbol, and give the names that it goes by."""
-        return self._link_together([number])[number]
+        return self.link_together([number])[number]
 
-    def _link_together(self, numbers: list[int]) -> dict[int, list[str]]:
+    def link_together(self, numbers: list[int]) -> dict[int, list[str]]:
         """As `_link`, but a file that uses several of the symbols is gone through once."""
-        names = {number: self._names(number) for number in numbers}
+        names = {number: self.names(number) for number in numbers}
         self._graph.link_names({key for keys in names.values() for key in keys}, self._family)
         return names
 
-    def _names(self, number: int) -> list[str]:
+    def names(self, number: int) -> list[str]:
         linker, symbol = self._graph.symbol(number)
         keys = linker.spellings(symbol) if symbol.index else [MODULE_KEY]
         wanted = {number}
@@ -81,7 +81,8 @@ class Reach:
             if key in file.facts.aliased_keys(alias.definition):
                 for want in (Want.VALUE, Want.CALLEE, Want.TYPE):
                     values = through_aliases(linker, linker.meaning([alias], want), want)
-                    if any(value.symbol and value.symbol.number in wanted for value in values):
+                    is_unsure = alias.kind == "import" and ANYTHING[0] in values
+                    if is_unsure or any(v.symbol and v.symbol.number in wanted for v in values):
                         names.add(alias.name)
                         break
         return names
@@ -110,7 +111,7 @@ class Reach:
         query = "SELECT source FROM edges WHERE key = ? AND target = ? AND kind = 'inherits'"
         found: dict[int, list[str]] = {}
         while classes := [number for number in classes if number not in found and wanted(number)]:
-            found |= self._link_together(classes)
+            found |= self.link_together(classes)
             pairs = [(key, number) for number in classes for key in found[number]]
             classes = sorted(
                 {row[0] for pair in pairs for row in self._context.db.execute(query, pair)}

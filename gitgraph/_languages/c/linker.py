@@ -37,6 +37,14 @@ def _is_usual(symbol: Symbol, file: File) -> bool:
 class CLinker(Overloads):
     PRELUDE = PRELUDE
     IMPLICIT_THIS = True
+    HOOK_METHODS = "begin end cbegin cend rbegin rend lock unlock try_lock"
+
+    def unseen_callers(self, method: Symbol) -> str:
+        if method.name.startswith("~"):
+            return "the language itself calls destructors"
+        if is_operator(method.name):
+            return "the language or a library's templates may call an operator or a conversion"
+        return super().unseen_callers(method)
 
     def primary(self, symbol: Symbol) -> list[Symbol]:
         if not symbol.flags & Flag.SECONDARY:

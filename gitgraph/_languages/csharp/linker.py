@@ -37,6 +37,11 @@ class CSharpLinker(Members):
     OVERLOADS = True
     INHERITS_CONSTRUCTORS = False
 
+    def unseen_callers(self, method: Symbol) -> str:
+        if method.name.startswith(("~", "operator implicit", "operator explicit")):
+            return "the language itself calls finalizers and conversions"
+        return super().unseen_callers(method)
+
     def denote(self, file: File, expression: int, want: int = Want.VALUE) -> Values:
         key = (file, expression, want)
         values: Values | None = self.frame.get(key)

@@ -1,6 +1,7 @@
 """Packages, imports and the scopes of names."""
 
 from gitgraph._facts.model import TYPE_KINDS, Flag, Op, Reference, Use
+from gitgraph._languages._accessors import PROPERTY_KINDS, guessed_in, property_names
 from gitgraph._languages.java import marks, maven
 from gitgraph._languages.java.inference import Inference
 from gitgraph._languages.java.prelude import JAVA_LANG, OTHERS_IN_JAVA_LANG, PRELUDE
@@ -171,10 +172,15 @@ class JavaLinker(Inference):
         ours = tuple([value for value in values if not value.symbol or value.symbol.file.number])
         return ours or values or (ANYTHING if is_unsure and want == Want.CALLEE else NOTHING)
 
+    def spellings(self, symbol: Symbol) -> list[str]:
+        names = property_names(symbol.name) if symbol.kind == "method" else []
+        has_kotlin = names and any(path.endswith((".kt", ".kts")) for path in self.project.paths)
+        return [symbol.name, *(names if has_kotlin else ())]
+
     def targets(self, values: Values, file: File, reference: Reference) -> Values:
         use, node = reference[0], file.expressions[reference[1]]
         if use == Use.INVOKE:
-            return self._called(values, file, reference[1])
+            return self._or_property(self._called(values, file, reference[1]), file, reference)
         if node[0] == Op.MODULE:
             types = [value.symbol for value in values if value.kind == Is.TYPE and value.symbol]
             return tuple([Value(Is.MODULE, symbol.file.root) for symbol in types])
@@ -182,12 +188,16 @@ class JavaLinker(Inference):
             values = either([values, self._methods(file, reference[1])])
         elif node[0] == Op.MEMBER and self.operands(file, node, marks.REFERENCE):
             methods = self.referred(file, node)[0]
-            return methods if len(methods) < 2 else ANYTHING
+            return self._or_property(methods, file, reference) if len(methods) < 2 else ANYTHING
         elif node[0] == Op.MEMBER and (operands := self.operands(file, node, marks.LABEL)):
             subjects = self.evaluate(file, operands[0])
             if all(value.kind != Is.UNKNOWN and not _is_ours(value) for value in subjects):
                 return self.denote(file, operands[1])
         return tuple([value for value in values if value.kind != Is.MODULE])
+
+    def _or_property(self, methods: Values, file: File, reference: Reference) -> Values:
+        names = property_names(file.facts.reference_key(reference)) * (ANYTHING[0] in methods)
+        return methods + guessed_in(self.project, "kotlin", names, *PROPERTY_KINDS)
 
     def _methods(self, file: File, member: int) -> Values:
         return tuple([v for v in self.denote(file, member, Want.CALLEE) if v.kind == Is.FUNCTION])

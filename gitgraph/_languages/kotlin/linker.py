@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from gitgraph._facts.model import TYPE_KINDS, Expression, Flag, Op, Reference, Use
+from gitgraph._languages._accessors import PROPERTY_KINDS, accessor_names, guessed_in
 from gitgraph._languages._tiers import Tiers, doubted, is_ours, type_name
 from gitgraph._languages.kotlin import marks
 from gitgraph._languages.kotlin.overloads import Overloads, is_extension
@@ -49,6 +50,7 @@ class KotlinLinker(Overloads):
     INHERITS_CONSTRUCTORS = False
     MODULES_ARE_VALUES = True  # `unknown.name()` may call a top-level extension
     CALL_METHOD = "invoke"
+    HOOK_METHODS = "toString equals hashCode finalize invoke provideDelegate hasNext"
     OPERATIONS: ClassVar[dict[str, tuple[str, ...]]] = {"iterate": ("iterator", "next")}
 
     def module(self, file: File, path: str) -> Values:
@@ -355,7 +357,10 @@ class KotlinLinker(Overloads):
         owner = symbol.parent
         if symbol.name == self.CALL_METHOD and owner.flags & marks.OBJECT:
             return [symbol.name, (owner.parent if owner.flags & marks.COMPANION else owner).name]
-        return [symbol.name]
+        return [
+            symbol.name,
+            *(accessor_names(symbol.name) if symbol.kind in PROPERTY_KINDS else ()),
+        ]
 
     def called_objects(self, callee: Value) -> Values:
         faces = [face for face in self._faces(callee) if face.kind == Is.OBJECT]
@@ -365,7 +370,10 @@ class KotlinLinker(Overloads):
     def targets(self, values: Values, file: File, reference: Reference) -> Values:
         node = file.expressions[reference[1]]
         if reference[0] == Use.READ and any(_may_be_object(v) and "." in v.name for v in values):
-            return ANYTHING
+            values = ANYTHING
+        if reference[0] == Use.READ and ANYTHING[0] in values:
+            names = accessor_names(file.facts.reference_key(reference))
+            return values + guessed_in(self.project, "java", names, "method")
         if reference[0] != Use.IMPORT:
             return super().targets(values, file, reference)
         if node[0] == Op.MEMBER:

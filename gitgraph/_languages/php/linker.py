@@ -33,6 +33,10 @@ def _namespace(symbol: Symbol) -> str:
 class PhpLinker(Linker):
     CONTRACTS = ("interface",)
     EMPTY_TYPES = frozenset({marks.SCALAR})
+    HOOK_METHODS = (
+        "__destruct __call __callstatic __get __set __isset __unset __sleep __wakeup __serialize "
+        "__unserialize __tostring __invoke __set_state __clone __debuginfo"
+    )
 
     def module(self, file: File, path: str) -> Values:
         word, _, rest = path.partition(" ")

@@ -46,6 +46,11 @@ def _doubted(values: Values) -> Values:
 
 class RubyLinker(Constants):
     EMPTY_TYPES = frozenset({marks.NIL})
+    HOOK_METHODS = (
+        "to_s to_str to_a to_ary to_h to_hash to_int to_proc to_path to_json inspect hash eql? == "
+        "=== <=> coerce each succ call method_missing respond_to_missing? initialize_copy "
+        "marshal_dump marshal_load included extended prepended inherited const_missing method_added"
+    )
 
     def module(self, file: File, path: str) -> Values:
         if path == marks.ROOT:

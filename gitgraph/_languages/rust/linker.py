@@ -30,6 +30,15 @@ def _is_borrowed(function: Value) -> bool:
 class RustLinker(Inference):
     PRELUDE = PRELUDE
 
+    def unseen_callers(self, method: Symbol) -> str:
+        block = method.parent
+        if block.kind != "extension" or not block.definition.bases:
+            return ""
+        if any(map(is_ours, self.trait_of(block))):
+            return ""
+        trait = block.file.facts.key(block.definition.bases[0]) or "a trait"
+        return f"it implements {trait}, through which the language or outside code may call it"
+
     def choose(self, callees: Values, arguments: Arguments) -> Values:
         callees = either([self._dispatched(callee, arguments) for callee in callees])
         if len(callees) < 2 or not arguments:

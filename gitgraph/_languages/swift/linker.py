@@ -33,6 +33,10 @@ class SwiftLinker(Overloads):
     PRELUDE = PRELUDE
     EXTENSIONS = True
     CALL_METHOD = "callAsFunction"
+    HOOK_METHODS = (
+        "deinit callAsFunction dynamicallyCall wrappedValue projectedValue buildBlock "
+        "buildExpression buildOptional buildEither buildArray buildPartialBlock buildFinalResult"
+    )
 
     def module(self, file: File, path: str) -> Values:
         """A module is shown as its files."""

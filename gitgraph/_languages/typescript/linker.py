@@ -34,7 +34,10 @@ def _last(name: str) -> str:
 
 
 class TypeScriptLinker(Overrides):
-    HOOK_METHODS = "toString toJSON valueOf then"
+    HOOK_METHODS = (
+        "toString toJSON valueOf then [iterator] [asyncIterator] [dispose] [asyncDispose] "
+        "[toPrimitive] [toStringTag] [hasInstance]"
+    )
 
     def instantiate(self, file: File, expression: int) -> Values:
         if file.number and file.expressions[expression][0] not in _TYPE_NAMES:
