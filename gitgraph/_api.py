@@ -73,6 +73,7 @@ class Graph:
 
     A `live` graph is for many questions: it keeps its index open and follows file events until
     it is closed. Its answers are the same, and as fresh. Any graph can be shared by threads.
+    With `text=False`, no source line is read, and results have no `text`.
     """
 
     def __init__(
@@ -80,13 +81,19 @@ class Graph:
         path: str | os.PathLike[str] | None = None,
         *,
         live: bool = False,
+        text: bool = True,
         on_warning: Callable[[str], None] | None = None,
         on_progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         with _working():
             self._repository = StoppableRepository(None if path is None else os.fspath(path))
         self._listeners = (on_warning, on_progress)
-        self._live = live
+        self._text = text
+        self._live = None
+        if live and self.root:
+            from gitgraph._query.resident import Resident
+
+            self._live = Resident(self._repository, text=text)
 
     def __enter__(self) -> Self:
         return self
@@ -97,6 +104,8 @@ class Graph:
     def close(self) -> None:
         """End the questions that are running, in any thread. They and later ones fail."""
         self._repository.stop()
+        if self._live:
+            self._live.close()
 
     def refresh(self, *, link: bool = False) -> None:
         """Do now what the next question would: bring the local index up to date. With `link`,
@@ -104,7 +113,9 @@ class Graph:
 
         def work(context: Context) -> None:
             if link:
-                context.graph.link(dict.fromkeys(context.graph.rows))
+                from gitgraph._query.resident import link_everything
+
+                link_everything(context)
 
         self._ask(lambda: work)
 
@@ -289,6 +300,10 @@ class Graph:
     ) -> _T:
         """`prepare` imports the question's code, which it does while git scans the work tree.
         Each `slot` keeps the index of the last revision that was asked about in it."""
+        if self._live and rev is None:
+            with _working():
+                return self._live.ask(prepare(), self._reporter())
+
         from gitgraph._git.worktree import WorkTreeScan
 
         with _working():
@@ -301,10 +316,15 @@ class Graph:
                 from gitgraph._query.context import Context
 
                 question, reporter = prepare(), self._reporter()
+                context = Context
+                if not self._text:
+                    from gitgraph._query.resident import TextlessContext
+
+                    context = TextlessContext
                 return ask(
                     self._repository,
                     scan,
-                    lambda view: question(Context(view, reporter)),
+                    lambda view: question(context(view, reporter)),
                     reporter,
                     tree,
                     slot,

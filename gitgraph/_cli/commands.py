@@ -178,6 +178,16 @@ COMMANDS = {
             ),
         ),
         Command(
+            "watch",
+            "Keep the local index up to date as files change. No answer needs it.",
+            "watch:watch",
+            _SET_UP,
+            options=(
+                Option("interval", "Rest this long after each refresh.", 1.0, float, "SECONDS"),
+                Option("link", "Also work out every edge."),
+            ),
+        ),
+        Command(
             "doctor",
             "Say what is set up, what is not, and how to mend it.",
             "upkeep:doctor",

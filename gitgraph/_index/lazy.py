@@ -21,7 +21,7 @@ from gitgraph._link.project import Project, Symbol
 from gitgraph._reporter import Reporter
 
 #: A linker that has loaded this many files is replaced, which bounds memory and changes no result.
-_MAX_LOADED_FILES = 12_000
+MAX_LOADED_FILES = 12_000
 
 
 class _Family:
@@ -192,7 +192,7 @@ class LazyGraph:
             present, bits = (marshal.loads(row[0]), int.from_bytes(row[1])) if row else (set(), 0)
             if present is None or (keys is not None and keys <= present):
                 continue
-            if len(self._facts) > _MAX_LOADED_FILES:
+            if len(self._facts) > MAX_LOADED_FILES:
                 self._facts.clear()
                 self._linkers.clear()
             with self._store.blaming(self.rows[file].pack):

@@ -21,7 +21,7 @@ from gitgraph._snapshot.inventory import (
 )
 
 #: File systems keep times coarsely, so a file this new may change again and keep its time.
-_RECENT_NS = 2_500_000_000
+RECENT_NS = 2_500_000_000
 _GONE, _LINK, _UNREADABLE, _LARGE = "", "link", "unreadable", "large"
 
 #: For each changed file: its times and size, and its blob id or one of the states above.
@@ -152,7 +152,7 @@ class WorkTreeObservation:
             return (), _UNREADABLE
         blob = blob_id(self._repository, data)
         self._contents[blob] = data
-        return (() if time.time_ns() - max(stamp[:2]) < _RECENT_NS else stamp), blob
+        return (() if time.time_ns() - max(stamp[:2]) < RECENT_NS else stamp), blob
 
     def fingerprint(self) -> object:
         edits = sorted([(path, edit[1]) for path, edit in self._edits.items()])

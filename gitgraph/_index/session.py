@@ -16,6 +16,7 @@ from gitgraph._index.observation import (
     WorkTreeMovedError,
     WorkTreeObservation,
 )
+from gitgraph._index.stopping import StoppableRepository
 from gitgraph._index.view import View
 from gitgraph._reporter import Reporter
 
@@ -25,7 +26,12 @@ _ATTEMPTS = 3
 #: Troubles that say nothing against the cache's content.
 _UNAVAILABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY)
 #: What code raises when the cache hands it nonsense.
-_CONFUSION = (LookupError, TypeError, ValueError, AttributeError)
+CONFUSION = (LookupError, TypeError, ValueError, AttributeError)
+
+
+def cache_paths(repository: Repository, name: str) -> tuple[str, str]:
+    """Of an index, and of the store."""
+    return database_path(repository.git_dir, name), database_path(repository.common_dir, "facts")
 
 
 def ask(
@@ -41,15 +47,12 @@ def ask(
     A bad cache is rebuilt; if that fails too, as on a full or read-only disk, the answer comes
     from memory.
     """
-    paths = (
-        database_path(repository.git_dir, "index" if scan else slot),
-        database_path(repository.common_dir, "facts"),
-    )
+    paths = cache_paths(repository, "index" if scan else slot)
 
     def answer_from(index: str | None, store: str | None) -> _T:
         with closing(View(repository, index, store)) as view:
             view.tree, view.checked_out = tree, scan is not None
-            return _answer(view, scan, question, reporter)
+            return answer(view, scan, question, reporter)
 
     def delete_cache() -> None:
         for path in paths:
@@ -67,27 +70,28 @@ def ask(
             if isinstance(error, OSError) or code in _UNAVAILABLE:
                 break
             delete_cache()
-        except _CONFUSION:
+        except CONFUSION:
             # If this fails too, the cache is not to blame, and it stays.
-            answer = answer_from(None, None)
+            result = answer_from(None, None)
             delete_cache()
             reporter.warn(f"the cache in {repository.cache_dir} was damaged and has been removed")
-            return answer
+            return result
     reporter.warn(
         f"cannot use the cache in {repository.cache_dir} ({problem}); going on without it"
     )
     return answer_from(None, None)
 
 
-def _answer(
+def answer(
     view: View, scan: WorkTreeScan | None, question: Callable[[View], _T], reporter: Reporter
 ) -> _T:
     cleared = False
     for _ in range(_MAX_RESTARTS):
         view.begin()
         try:
-            answer = _refresh_and_answer(view, scan, question, reporter)
-            view.check_store_again()
+            result = _refresh_and_answer(view, scan, question, reporter)
+            conclude(view)
+            return result
         except BadRecordError as error:
             view.store.condemn(error.pack, str(error))
         except WorkTreeMovedError:
@@ -98,13 +102,18 @@ def _answer(
                 raise
             view.clear()
             cleared = True
-        else:
-            with suppress(sqlite3.OperationalError):  # the answer stands even if it is not kept
-                view.db.commit()
-            return answer
         view.put("fingerprint", None)
         view.db.commit()
     raise GitgraphError("the snapshot or the work tree kept changing; run `git graph verify`")
+
+
+def conclude(view: View) -> None:
+    """Keep what a question has worked out."""
+    view.check_store_again()
+    if isinstance(view.repository, StoppableRepository):
+        view.repository.check()  # a git that was ended looks like one that lacks some blobs
+    with suppress(sqlite3.OperationalError):  # the answer stands even if it is not kept
+        view.db.commit()
 
 
 def _refresh_and_answer(

@@ -1,6 +1,8 @@
 """Bringing a view in line with the sources. The whole list of files is compared, so no missed
 event can leave a ghost behind."""
 
+import os
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from gitgraph._errors import DamagedError
@@ -11,6 +13,7 @@ from gitgraph._facts.precise import place, winners
 from gitgraph._facts.record import PARTLY, Key
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._index.observation import Observation
+from gitgraph._index.stopping import StoppableRepository
 from gitgraph._index.store import LOCAL
 from gitgraph._index.view import View
 from gitgraph._link.project import UNLISTED_KINDS, dependency
@@ -130,7 +133,10 @@ def _locate(
         if extraction.keys:
             if not may_parse:
                 return None
-            view.store.add(extraction.records(reporter))
+            repository = view.repository
+            stoppable = isinstance(repository, StoppableRepository) and repository.parsers()
+            with stoppable or nullcontext() as pool:
+                view.store.add(extraction.records(reporter, pool))
             view.parsed += sum([key not in extraction.refused for key in unknown.values()])
             rows = look_up(retry_failures=False)
         for path, key in unknown.items():
@@ -148,6 +154,8 @@ def _apply(
         return
     db = view.db
     db.execute("DELETE FROM settled")
+    # Within one epoch the tables only grow, so what was read from them stays true.
+    view.put("epoch", os.urandom(8))
     before = {path for path, row in old.items() if row.has_facts}
     after = {path for path, row in new.items() if row.has_facts}
     outdated = [numbers[path] for path in [*changed, *removed] if path in numbers]

@@ -51,6 +51,8 @@ class View:
         #: Whether it is the work tree; otherwise it is `tree`, or empty.
         self.checked_out = True
         self.tree: str | None = None
+        #: How often it has been compared with the sources.
+        self.scans = 0
         self.parsed = 0
         self.linked: set[int] = set()
 
@@ -72,8 +74,21 @@ class View:
         if "store" in vars(self):
             self.checked_store()
 
-    def begin(self) -> None:
+    def keep_open(self) -> None:
+        """Prepare to serve many questions."""
+        self.store.token()
+
+    def stamp(self) -> object:
+        """Changes when any process brings the view to another state of the sources."""
+        query = "SELECT value FROM state WHERE name IN ('fingerprint', 'epoch') ORDER BY name"
+        return self.db.execute(query).fetchall()
+
+    def lock(self) -> None:
         self.db.execute("BEGIN IMMEDIATE")
+
+    def begin(self) -> None:
+        self.lock()
+        self.scans += 1
         if self.get("signature") != (signature := _signature()):
             self.clear()
             self.put("signature", signature)

@@ -1,0 +1,121 @@
+"""An index that stays open between questions."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import TypeVar
+
+from gitgraph._errors import UsageError
+from gitgraph._git.worktree import WorkTreeScan
+from gitgraph._index import session
+from gitgraph._index.database import BadRecordError, StaleCacheError
+from gitgraph._index.monitor import Monitor
+from gitgraph._index.stopping import StoppableRepository
+from gitgraph._index.view import View
+from gitgraph._reporter import Reporter
+
+_T = TypeVar("_T")
+_CACHE_TROUBLE = (StaleCacheError, BadRecordError, sqlite3.Error, OSError, *session.CONFUSION)
+_CLOSING_SECONDS = 2
+
+
+class LiveIndex:
+    """Questions take turns. Between them no lock is held, so other processes use the cache too."""
+
+    def __init__(self, repository: StoppableRepository) -> None:
+        self._repository = repository
+        self._paths = session.cache_paths(repository, "index")
+        self._monitor = Monitor(repository)
+        self._turn = threading.Lock()
+        self._view: View | None = None
+        self._files: object = None
+        #: The view's stamp when it last matched the work tree, or None if it may not.
+        self._matched: object = None
+
+    def ask(self, question: Callable[[View], _T], reporter: Reporter) -> _T:
+        def attempt(view: View) -> _T | UsageError:
+            try:
+                return question(view)
+            except UsageError as error:  # no reason to throw away what is open
+                return error
+
+        outcome = self._ask_in_turn(attempt, reporter)
+        if isinstance(outcome, UsageError):
+            raise outcome
+        return outcome
+
+    def _ask_in_turn(self, question: Callable[[View], _T], reporter: Reporter) -> _T:
+        with self._turn:
+            try:
+                self._repository.check()
+                if self._monitor.changed():
+                    self._matched = None
+                with suppress(*_CACHE_TROUBLE):
+                    return self._ask_open_view(question, reporter)
+                # A single question knows how to mend a cache, and how to do without one.
+                with closing(WorkTreeScan(self._repository)) as scan:
+                    return session.ask(self._repository, scan, question, reporter)
+            finally:
+                if self._repository.stopped:
+                    self._release()
+
+    def _ask_open_view(self, question: Callable[[View], _T], reporter: Reporter) -> _T:
+        try:
+            view = self._open()
+            if self._matched is not None:
+                view.lock()
+                if view.stamp() == self._matched:
+                    answer = question(view)
+                    session.conclude(view)
+                    return answer
+                view.db.rollback()
+            return self._ask_after_scan(view, question, reporter)
+        finally:
+            # What is in memory may count on rows that were not kept.
+            if self._view and self._view.db.in_transaction:
+                self._close_view()
+
+    def _open(self) -> View:
+        if self._view and self._identify_files() != self._files:
+            self._close_view()
+        if self._view is None:
+            view = self._view = View(self._repository, *self._paths)
+            view.keep_open()
+            self._files = self._identify_files()
+        self._view.parsed, self._view.linked = 0, set()
+        return self._view
+
+    def _identify_files(self) -> object:
+        """An open database goes on working, alone, after its file has been deleted."""
+        try:
+            return [os.stat(path).st_ino for path in self._paths]
+        except OSError:
+            return object()
+
+    def _ask_after_scan(self, view: View, question: Callable[[View], _T], reporter: Reporter) -> _T:
+        def ask_and_stamp(view: View) -> tuple[_T, object]:
+            return question(view), view.stamp()
+
+        self._matched = None
+        with closing(WorkTreeScan(self._repository)) as scan:
+            answer, self._matched = session.answer(view, scan, ask_and_stamp, reporter)
+        return answer
+
+    def _close_view(self) -> None:
+        view, self._view, self._matched = self._view, None, None
+        if view:
+            view.close()
+
+    def _release(self) -> None:
+        self._close_view()
+        self._monitor.close()
+
+    def close(self) -> None:
+        """The repository has been stopped. A question that is slow to notice cleans up itself."""
+        if self._turn.acquire(timeout=_CLOSING_SECONDS):
+            try:
+                self._release()
+            finally:
+                self._turn.release()
