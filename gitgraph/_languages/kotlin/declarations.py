@@ -41,6 +41,8 @@ class KotlinWalker(Expressions):
         (rb'(\${2,9})"', b""),
         (rb"(?m)^[ \t]*(context\([^()\n]*\))", b""),
         (rb"\w( & Any)\b", b""),
+        # The grammar wants a line break after a type's last member.
+        (rb"\}( )(?=\})", b";"),
     )
     LOSSY_REPAIRS = ((rb"(?m)^[ \t]*@[\w.]+(\([^()]{0,999}\))\s", b""),)
 
