@@ -6,12 +6,16 @@ from gitgraph._errors import GitgraphError, SettingsError, UsageError
 
 __version__ = "0.1.0"
 __all__ = [
+    "Affected",
     "Answer",
     "Check",
+    "Dangling",
     "Diagnosis",
+    "Diff",
     "Fault",
     "GitgraphError",
     "Graph",
+    "Impact",
     "LanguageInfo",
     "Languages",
     "PreciseReport",
@@ -32,6 +36,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gitgraph._answers import Answer, Result
     from gitgraph._api import Graph, supported_languages
+    from gitgraph._change_answers import Affected, Dangling, Diff, Impact
     from gitgraph._results import (
         Check,
         Diagnosis,
@@ -56,6 +61,7 @@ else:
             "supported_languages": "_api",
             "Answer": "_answers",
             "Result": "_answers",
+            **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),
         }
         return getattr(import_module(f"gitgraph.{homes.get(name, '_results')}"), name)
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from typing import Any, Self, TypeVar
 
     from gitgraph._answers import Answer
+    from gitgraph._change_answers import Diff, Impact
+    from gitgraph._query.changes.comparison import Comparison
     from gitgraph._query.context import Context
     from gitgraph._results import (
         Diagnosis,
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     _T = TypeVar("_T")
 
 DEFAULT_LIMIT = 200
+DEFAULT_IMPACT_DEPTH = 12
 DEFAULT_TOOL_SECONDS = 1800
 
 
@@ -261,6 +264,51 @@ class Graph:
     ) -> Answer:
         """Each call in `symbol` that leads into the project. Guesses come last."""
         return self._ask_about("callees", symbol, limit, cursor, rev)
+
+    def diff(
+        self, a: str, b: str | None = None, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
+    ) -> Diff:
+        """How the symbols of the revision `b` differ from those of `a`. Without `b`, `a` is a
+        range as for `impact`."""
+        from gitgraph._query.changes.comparison import diff
+        from gitgraph._query.paging import Page
+
+        return self._compare(a, b, lambda change: diff(change, Page(limit, cursor)))
+
+    def impact(
+        self,
+        range: str | None = None,
+        *,
+        depth: int = DEFAULT_IMPACT_DEPTH,
+        limit: int = DEFAULT_LIMIT,
+        cursor: str | None = None,
+    ) -> Impact:
+        """The symbols that a change touches, what reaches them within `depth` steps (0 for any
+        number), and the tests to run. `range` is `A..B`, `A...B`, `A^!`, or a revision to compare
+        the work tree with, which by default is HEAD."""
+        from gitgraph._query.changes.impact import impact
+        from gitgraph._query.paging import Page
+
+        if not isinstance(depth, int) or depth < 0:
+            raise UsageError(f"the depth must be 0 (for no limit) or more, not {depth!r}")
+        return self._compare(range, None, lambda change: impact(change, depth, Page(limit, cursor)))
+
+    def _compare(self, a: str | None, b: str | None, question: Callable[[Comparison], _T]) -> _T:
+        from gitgraph._query.changes.comparison import Comparison
+        from gitgraph._query.changes.revisions import ends, tree
+
+        with _working():
+            if a is None or b is None:
+                old, new = ends(self._repository, a)
+            else:
+                old, new = tree(self._repository, a), tree(self._repository, b)
+
+        def ask_old(work: Callable[[Context], Any]) -> Any:
+            return self._ask(lambda: work, old, "base")
+
+        return self._ask(
+            lambda: lambda context: question(Comparison(context, ask_old, old, new)), new
+        )
 
     def export(
         self, *, all_guesses: bool = False, rev: str | None = None

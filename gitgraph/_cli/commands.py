@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from gitgraph._api import DEFAULT_LIMIT, DEFAULT_TOOL_SECONDS
+from gitgraph._api import DEFAULT_IMPACT_DEPTH, DEFAULT_LIMIT, DEFAULT_TOOL_SECONDS
 
 Values = dict[str, object]
 
@@ -59,6 +59,7 @@ _PAGED = (
     Option("cursor", "Go on where an earlier answer stopped.", None, str, "CURSOR"),
     Option("full_name", "Print paths from the top of the repository."),
 )
+_CHANGES = tuple([o for o in _PAGED if o.name in ("json", "limit", "cursor", "full_name")])
 _SYMBOL = {"symbol": "An id, a name, a dotted tail such as Console.print, or path:line."}
 _ASK, _SET_UP, _FOR_GIT = "Questions", "Set-up", "Run by git"
 
@@ -70,6 +71,31 @@ COMMANDS = {
             "callers", "Show each call of a symbol.", "questions:callers", _ASK, _SYMBOL, _PAGED
         ),
         Command("callees", "Show what a symbol calls.", "questions:callees", _ASK, _SYMBOL, _PAGED),
+        Command(
+            "impact",
+            "Show what a change reaches, the tests to run, and its risk.",
+            "changes:impact",
+            _ASK,
+            {"range": "A..B, A...B, A^!, or a revision (HEAD) to compare the work tree with."},
+            (
+                *_CHANGES,
+                Option(
+                    "depth", "Follow this many steps; 0 for all.", DEFAULT_IMPACT_DEPTH, int, "N"
+                ),
+                Option("tests", "Print only the tests to run, one on each line."),
+                Option("format", "The format: text or markdown.", "text", str, "FORMAT"),
+            ),
+            optional=1,
+        ),
+        Command(
+            "diff",
+            "Show the symbols that were added, removed, moved or changed.",
+            "changes:diff",
+            _ASK,
+            {"a": "The old revision, or a range.", "b": "The new one, if not the work tree."},
+            _CHANGES,
+            optional=1,
+        ),
         Command(
             "export",
             "Print the whole graph.",

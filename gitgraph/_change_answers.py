@@ -1,0 +1,105 @@
+"""What `diff` and `impact` return. `to_json` gives the object that `--json` prints."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Affected:
+    """A symbol that a change touches or reaches. A removed one is described as it was."""
+
+    id: str
+    name: str
+    kind: str
+    path: str
+    line: int
+    confidence: str = "resolved"
+    signature: str | None = None
+    #: `added`, `removed`, `moved`, `signature` or `body`; None if it is only reached.
+    change: str | None = None
+    old_id: str | None = None
+    old_signature: str | None = None
+    #: For `impact`: the number of steps to a changed symbol, which itself has 0.
+    distance: int | None = None
+    #: How it depends on `via`, the id of the next symbol on the way to the change.
+    relation: str | None = None
+    via: str | None = None
+    test: bool | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return _present(self)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Dangling:
+    """A use, inside the symbol `id`, of the symbol `target`, which is no longer there."""
+
+    id: str
+    path: str
+    line: int
+    text: str
+    target: str
+    confidence: str
+
+    def to_json(self) -> dict[str, Any]:
+        return _present(self)
+
+
+def _present(record: Affected | Dangling) -> dict[str, Any]:
+    values = {item.name: getattr(record, item.name) for item in fields(record)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Diff:
+    """One page of changed symbols. Iterating over it gives them. The other lists are whole."""
+
+    status: Literal["ok"] = "ok"
+    results: list[Affected]
+    total: int
+    next: str | None
+    #: How many symbols have each kind of change.
+    counts: dict[str, int]
+    dangling: list[Dangling]
+    #: Changed files that the graph does not cover, or covers only in part.
+    uncovered: list[str]
+    notes: list[str] = field(default_factory=list)
+    parsed: int = 0
+    linked: int = 0
+    skipped: int = 0
+
+    def __iter__(self) -> Iterator[Affected]:
+        return iter(self.results)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "results": [result.to_json() for result in self.results],
+            "total": self.total,
+            "next": self.next,
+            "counts": self.counts,
+            "dangling": [site.to_json() for site in self.dangling],
+            "uncovered": self.uncovered,
+            "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
+            **({"notes": self.notes} if self.notes else {}),
+        }
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Impact(Diff):
+    """The changed symbols, then what reaches them: nearest first, guesses last."""
+
+    #: For a test runner: pytest node ids for Python, otherwise files.
+    tests: list[str]
+    risk: Literal["none", "low", "medium", "high"]
+    reasons: list[str]
+    #: The search stopped early, so more may be affected; the notes say why.
+    truncated: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return Diff.to_json(self) | {
+            "tests": self.tests,
+            "risk": {"level": self.risk, "reasons": self.reasons},
+            "truncated": self.truncated,
+        }

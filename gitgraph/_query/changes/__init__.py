@@ -1,0 +1,1 @@
+"""How two states of a repository differ, and what that reaches."""

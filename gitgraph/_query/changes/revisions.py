@@ -1,0 +1,74 @@
+"""From a range to its two trees, and the paths at which they differ."""
+
+import os
+from contextlib import closing
+
+from gitgraph._errors import UsageError
+from gitgraph._git.listing import list_tree
+from gitgraph._git.objects import blob_id
+from gitgraph._git.repository import Repository
+from gitgraph._git.worktree import WorkTreeScan, read_regular_file
+
+_SNAPSHOT = ".codegraph/"
+_MAX_HASHED_BYTES = 16 << 20
+
+
+def tree(repository: Repository, revision: str) -> str:
+    usable = isinstance(revision, str) and "\0" not in revision and not revision.startswith("^")
+    if not (found := repository.tree_of(revision) if usable else None):
+        raise UsageError(f"{revision!r} is not a revision here; a shallow clone may lack it")
+    return found
+
+
+def _empty_tree(repository: Repository) -> str:
+    return repository.run("hash-object", "-t", "tree", "--stdin", data=b"").decode().strip()
+
+
+def ends(repository: Repository, text: str | None) -> tuple[str, str | None]:
+    """The old tree and the new one, as `git diff` reads a range. None is the work tree."""
+    if text is None:
+        if repository.root is None:
+            raise UsageError("there is no work tree here; give a range such as main..topic")
+        return repository.tree_of("HEAD") or _empty_tree(repository), None
+    if not isinstance(text, str):
+        raise UsageError(f"a range is text such as 'main..topic', not {text!r}")
+    if text.endswith("^!"):
+        new = tree(repository, text[:-2])
+        commit = repository.ask("cat-file", "commit", text[:-2] + "^{commit}") or ""
+        # A shallow clone hides the parent, which must not pass for a first commit.
+        is_first = commit and "\nparent " not in commit.partition("\n\n")[0]
+        return _empty_tree(repository) if is_first else tree(repository, text[:-1]), new
+    left, dots, right = text.partition("..." if "..." in text else "..")
+    if not dots:
+        return tree(repository, text), None
+    left, right = left or "HEAD", right or "HEAD"
+    old, new = tree(repository, left), tree(repository, right)
+    if dots == "...":
+        if not (base := repository.ask("merge-base", "--end-of-options", left, right)):
+            raise UsageError(
+                f"{left!r} and {right!r} have no common ancestor here; a shallow clone may lack it"
+            )
+        old = tree(repository, base)
+    return old, new
+
+
+def changed_paths(repository: Repository, old: str, new: str | None) -> set[str]:
+    """Whatever their language, but without our own snapshot."""
+    before = list_tree(repository, old)
+    root = repository.root
+    edited: dict[str, bool] = {}
+    if new or root is None:
+        after = list_tree(repository, new or repository.tree_of("HEAD"))
+    else:
+        with closing(WorkTreeScan(repository)) as scan:
+            edited, after = scan.changes(), scan.index()[0]
+    paths = {p for p in before.keys() | after.keys() if before.get(p) != after.get(p)}
+    for path, present in edited.items():
+        paths.add(path)
+        if path in before and root:
+            data = read_regular_file(os.path.join(root, path), _MAX_HASHED_BYTES)
+            if data is not None and blob_id(repository, data) == before[path][1]:
+                paths.remove(path)
+        elif not present:
+            paths.remove(path)
+    return {path for path in paths if not path.startswith(_SNAPSHOT)}
