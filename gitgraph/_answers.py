@@ -24,6 +24,16 @@ class Result:
     text: str | None = None
     #: The id of the base method or class through which a call reaches the symbol asked about.
     via: str | None = None
+    #: From `show`: the whole definition, and the line on which that starts.
+    source: str | None = None
+    start_line: int | None = None
+    #: The kind of use or relation: calls, references, imports, inherits, implements or overrides.
+    edge: str | None = None
+    #: From `deps`: "out" for what the file imports, "in" for what imports it.
+    direction: str | None = None
+    #: In a tree or chain: the number of steps from its start, and the id of the step before.
+    depth: int | None = None
+    parent: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -38,6 +48,8 @@ class Answer:
     status: Literal["ok", "not_found", "ambiguous"]
     results: list[Result] = field(default_factory=list)
     total: int = 0
+    #: Results that the filters left out. They are not in `total`.
+    hidden: int = 0
     #: The `cursor` that gives the next page.
     next: str | None = None
     #: The id of the symbol that the question was taken to be about.
@@ -49,7 +61,7 @@ class Answer:
     parsed: int = 0
     #: Source files that this call had to link, wholly or for some names.
     linked: int = 0
-    #: Source files that are missing from the graph, wholly or in part; `status` names them.
+    #: Source files that are missing from the graph, wholly or in part.
     skipped: int = 0
 
     def __iter__(self) -> Iterator[Result]:
@@ -63,6 +75,8 @@ class Answer:
             "next": self.next,
             "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
         }
+        if self.hidden:
+            body["hidden"] = self.hidden
         if self.symbol:
             body["symbol"] = self.symbol
         if self.status == "not_found":

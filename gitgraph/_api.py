@@ -11,12 +11,13 @@ from contextlib import contextmanager
 
 from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._index.stopping import StoppableReporter, StoppableRepository
+from gitgraph._query.asking import DEFAULT_LIMIT as DEFAULT_LIMIT
+from gitgraph._query.asking import Questions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self, TypeVar
 
-    from gitgraph._answers import Answer
     from gitgraph._change_answers import Diff, Impact
     from gitgraph._query.changes.comparison import Comparison
     from gitgraph._query.context import Context
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 
     _T = TypeVar("_T")
 
-DEFAULT_LIMIT = 200
 DEFAULT_IMPACT_DEPTH = 12
 DEFAULT_TOOL_SECONDS = 1800
 
@@ -63,7 +63,7 @@ def supported_languages() -> Languages:
     return census(None)
 
 
-class Graph:
+class Graph(Questions):
     """The code graph of the repository at `path`, or around the current folder.
 
     Questions are about the work tree as it is at each call, or about the revision `rev`, and
@@ -225,46 +225,6 @@ class Graph:
         with _working():
             return census(self._repository)
 
-    def find(
-        self,
-        symbol: str,
-        *,
-        limit: int = DEFAULT_LIMIT,
-        cursor: str | None = None,
-        rev: str | None = None,
-    ) -> Answer:
-        """Every definition that `symbol` matches."""
-
-        def prepare() -> Callable[[Context], Answer]:
-            from gitgraph._query.paging import Page
-            from gitgraph._query.symbols import find
-
-            return lambda context: find(context, symbol, Page(limit, cursor))
-
-        return self._ask(prepare, rev)
-
-    def callers(
-        self,
-        symbol: str,
-        *,
-        limit: int = DEFAULT_LIMIT,
-        cursor: str | None = None,
-        rev: str | None = None,
-    ) -> Answer:
-        """Each site that calls `symbol`. Guesses come last."""
-        return self._ask_about("callers", symbol, limit, cursor, rev)
-
-    def callees(
-        self,
-        symbol: str,
-        *,
-        limit: int = DEFAULT_LIMIT,
-        cursor: str | None = None,
-        rev: str | None = None,
-    ) -> Answer:
-        """Each call in `symbol` that leads into the project. Guesses come last."""
-        return self._ask_about("callees", symbol, limit, cursor, rev)
-
     def diff(
         self, a: str, b: str | None = None, *, limit: int = DEFAULT_LIMIT, cursor: str | None = None
     ) -> Diff:
@@ -323,20 +283,6 @@ class Graph:
             from gitgraph._query.export import export
 
             return lambda context: export(context, all_guesses=all_guesses)
-
-        return self._ask(prepare, rev)
-
-    def _ask_about(
-        self, question: str, symbol: str, limit: int, cursor: str | None, rev: str | None
-    ) -> Answer:
-        def prepare() -> Callable[[Context], Answer]:
-            from gitgraph._query import calls
-            from gitgraph._query.paging import Page
-            from gitgraph._query.symbols import about
-
-            return lambda context: about(
-                context, symbol, Page(limit, cursor), getattr(calls, question)
-            )
 
         return self._ask(prepare, rev)
 

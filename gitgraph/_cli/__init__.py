@@ -5,15 +5,29 @@ import os
 import sys
 
 from gitgraph._cli.commands import COMMANDS, parse_plainly
+from gitgraph._cli.screen import wait_for_pager
 from gitgraph._cli.terminal import complain, prepare_streams
 from gitgraph._errors import GitgraphError, UsageError
 
 _USAGE, _FATAL, _INTERRUPTED, _CLOSED_PIPE = 2, 128, 130, 141
 
 
+def _spell_out_color(words: list[str]) -> list[str]:
+    """As in git, `--color` alone means always, and `--no-color` never."""
+    end = words.index("--") if "--" in words else len(words)
+    spelled = list(words)
+    for at, word in enumerate(words[:end]):
+        if word == "--no-color":
+            spelled[at] = "--color=never"
+        elif word == "--color" and not {*words[at + 1 : at + 2]} & {"always", "never", "auto"}:
+            spelled[at] = "--color=always"
+    return spelled
+
+
 def _run(arguments: list[str]) -> int:
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
+    arguments = _spell_out_color(arguments)
     command = COMMANDS.get(arguments[0]) if arguments else None
     values = parse_plainly(command, arguments[1:]) if command else None
     if command is None or values is None:
@@ -46,13 +60,12 @@ def _report_bug(error: Exception) -> None:
     complain("fatal", f"a bug in gitgraph ({type(error).__name__}: {error}){where}")
 
 
-def main() -> None:
-    prepare_streams()
+def _status() -> int:
     try:
         status = _run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
-        os._exit(_CLOSED_PIPE)
+        return _CLOSED_PIPE
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except UsageError as error:
@@ -65,5 +78,15 @@ def main() -> None:
         _report_bug(error)
         status = _FATAL
     sys.stderr.flush()
+    return status
+
+
+def main() -> None:
+    prepare_streams()
+    try:
+        status = _status()
+    except BrokenPipeError:  # while reporting an error
+        status = _CLOSED_PIPE
+    wait_for_pager()
     # All is written and closed; freeing a large graph object by object would only take time.
     os._exit(status)

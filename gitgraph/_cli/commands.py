@@ -62,15 +62,41 @@ _PAGED = (
 _CHANGES = tuple([o for o in _PAGED if o.name in ("json", "limit", "cursor", "full_name")])
 _SYMBOL = {"symbol": "An id, a name, a dotted tail such as Console.print, or path:line."}
 _ASK, _SET_UP, _FOR_GIT = "Questions", "Set-up", "Run by git"
+_FILE = {"file": "A source file, a folder or a pattern."}
+_DEPTH = Option("depth", "Follow calls this many steps, as a tree.", 1, int, "N")
+_FILTERS = (
+    Option("kind", "Only symbols of these kinds, such as class,method.", None, str, "KINDS"),
+    Option("path", "Only symbols in this file, folder or pattern.", None, str, "PATH"),
+    Option("language", "Only symbols in these languages, such as c,go.", None, str, "NAMES"),
+    Option("tests", "Only test code."),
+    Option("no_tests", "No test code."),
+    Option("confidence", "The least sure to show: guess, resolved or precise.", None, str, "LEVEL"),
+)
+_COLOR = Option("color", "Use colour: always, never or auto.", None, str, "WHEN")
+
+
+def _question(name: str, summary: str, arguments: dict[str, str], *own: Option) -> Command:
+    options = (*own, *_PAGED, _COLOR, *_FILTERS)
+    return Command(name, summary, f"questions:{name}", _ASK, arguments, options)
+
 
 COMMANDS = {
     command.name: command
     for command in (
-        Command("find", "Show where a symbol is defined.", "questions:find", _ASK, _SYMBOL, _PAGED),
-        Command(
-            "callers", "Show each call of a symbol.", "questions:callers", _ASK, _SYMBOL, _PAGED
+        _question("find", "Show where a symbol is defined.", _SYMBOL),
+        _question("show", "Print the source of a symbol.", _SYMBOL),
+        _question("outline", "List the symbols of a file or folder.", _FILE),
+        _question("members", "List the members of a type.", _SYMBOL),
+        _question("callers", "Show each call of a symbol.", _SYMBOL, _DEPTH),
+        _question("callees", "Show what a symbol calls.", _SYMBOL, _DEPTH),
+        _question("refs", "Show each use of a symbol.", _SYMBOL),
+        _question("impls", "Show the subtypes, implementations or overrides of a symbol.", _SYMBOL),
+        _question("deps", "Show what a file or folder imports, and what imports it.", _FILE),
+        _question(
+            "path",
+            "Show a shortest chain of calls from one symbol to another.",
+            {"source": "The symbol where it starts.", "target": "The symbol where it ends."},
         ),
-        Command("callees", "Show what a symbol calls.", "questions:callees", _ASK, _SYMBOL, _PAGED),
         Command(
             "impact",
             "Show what a change reaches, the tests to run, and its risk.",

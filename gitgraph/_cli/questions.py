@@ -4,77 +4,95 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import partial
 
-from gitgraph._cli.render import count, open_graph, print_json
-from gitgraph._cli.terminal import complain, quoted, safe
+from gitgraph._cli.listing import Listing
+from gitgraph._cli.render import open_graph, print_json
+from gitgraph._cli.screen import check_color, start_pager, wants_color
+from gitgraph._cli.terminal import complain
 from gitgraph._errors import UsageError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gitgraph._answers import Answer, Result
+    from gitgraph._answers import Answer
 
-
-def find(**values: Any) -> int:
-    return _ask("find", **values)
-
-
-def callers(**values: Any) -> int:
-    return _ask("callers", **values)
-
-
-def callees(**values: Any) -> int:
-    return _ask("callees", **values)
+_NOTHING = {
+    "callers": "has no callers",
+    "callees": "has no callees",
+    "members": "has no members",
+    "refs": "has no uses",
+    "impls": "has no subtypes, implementations or overrides",
+    "outline": "defines no symbols",
+    "deps": "has no imports in or out",
+    "path": "has no chain of calls to",
+}
 
 
 def _ask(
     question: str,
     *,
-    symbol: str,
     json: bool,
-    limit: int,
-    cursor: str | None,
-    rev: str | None,
     full_name: bool,
+    color: str | None,
+    tests: bool,
+    no_tests: bool,
+    **options: Any,
 ) -> int:
+    if tests and no_tests:
+        raise UsageError("--tests and --no-tests exclude each other")
+    check_color(color)
+    about_file = "file" in options
+    if about_file:
+        options["within"] = options.pop("path")
+    asked = [
+        options.pop(name) for name in ("symbol", "file", "source", "target") if name in options
+    ]
     graph = open_graph()
-    answer: Answer = getattr(graph, question)(symbol, limit=limit, cursor=cursor, rev=rev)
+    answer: Answer = getattr(graph, question)(
+        *asked, tests=tests if tests or no_tests else None, **options
+    )
     if json:
         print_json(answer.to_json())
     else:
+        start_pager()
         here = os.path.realpath(os.getcwd())
         root = graph.root if not full_name and graph.root != here else None
-        _print_answer(question, symbol, answer, root)
+        listing = Listing(root, color=wants_color(color))
+        _print_answer(question, asked, answer, listing, about_file=about_file)
     return 0 if answer.status == "ok" else 1
 
 
-def _line(result: Result, label: str, root: str | None) -> str:
-    path = (
-        os.path.relpath(os.path.join(root, result.path)).replace(os.sep, "/")
-        if root
-        else result.path
-    )
-    marks = " [guess]" if result.confidence == "guess" else ""
-    marks += f" [via {result.via}]" if result.via else ""
-    return f"{quoted(path)}:{result.line}: {safe(label + marks)}: {safe(result.text or '')}\n"
+find = partial(_ask, "find")
+show = partial(_ask, "show")
+outline = partial(_ask, "outline")
+members = partial(_ask, "members")
+callers = partial(_ask, "callers")
+callees = partial(_ask, "callees")
+refs = partial(_ask, "refs")
+impls = partial(_ask, "impls")
+deps = partial(_ask, "deps")
+path = partial(_ask, "path")
 
 
-def _print_answer(question: str, asked: str, answer: Answer, root: str | None) -> None:
+def _print_answer(
+    question: str, asked: list[str], answer: Answer, listing: Listing, *, about_file: bool
+) -> None:
+    # Once `path` has settled its source, any trouble is with its target.
+    doubtful = asked[-1 if answer.symbol else 0]
     if answer.status == "ambiguous":
         complain(
-            "error", f"'{asked}' matches {answer.total} symbols; ask again with one of these ids"
+            "error", f"'{doubtful}' matches {answer.total} symbols; ask again with one of these ids"
         )
-    enclosing = question == "callers" and answer.status == "ok"
-    for result in answer:
-        label = result.id.removeprefix(result.path + "::") if enclosing else result.id
-        sys.stdout.write(_line(result, label, root))
+    sys.stdout.writelines(listing.lines(question, answer))
     if answer.status == "not_found":
-        complain("error", f"no symbol matches '{asked}'")
+        complain("error", f"no {'source file' if about_file else 'symbol'} matches '{doubtful}'")
         for suggestion in answer.suggestions:
-            complain("hint", f"did you mean {suggestion}")
-    elif not answer.total:
-        complain("note", f"{answer.symbol} has no {question}")
+            shown = listing.path(suggestion) if about_file else suggestion
+            complain("hint", f"did you mean {shown}")
+    elif not answer.total and not answer.hidden:
+        complain("note", " ".join([answer.symbol or asked[0], _NOTHING[question], *asked[1:]]))
     if answer.next:
         complain(
             "note",
@@ -83,11 +101,6 @@ def _print_answer(question: str, asked: str, answer: Answer, root: str | None) -
         )
     for note in answer.notes:
         complain("note", note)
-    if answer.skipped and not answer.total:
-        complain(
-            "note",
-            f"{count(answer.skipped, 'file')} could not be read in full; see `git graph status`",
-        )
 
 
 def export(*, format: str, all_guesses: bool, rev: str | None) -> int:

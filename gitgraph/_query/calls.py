@@ -1,7 +1,7 @@
-"""`callers` and `callees`."""
+"""`callers`, `callees` and `refs`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitgraph._answers import Answer, Result
 from gitgraph._facts.model import SYMBOL_BITS
@@ -34,22 +34,29 @@ class Site(NamedTuple):
     inferred: bool
     symbol: int
     file: int
+    #: What the result says beyond the site, as pairs of a field and its value.
+    details: tuple[tuple[str, Any], ...] = ()
 
     @property
     def identity(self) -> object:
-        return self[:-2]
+        return (*self[:7], self.details)
+
+    @property
+    def confidence(self) -> str:
+        return "guess" if self.guessed else "resolved" if self.inferred else "precise"
 
 
-def _describer(context: Context) -> Callable[[Sequence[Site]], list[Result]]:
+def describer(context: Context) -> Callable[[Sequence[Site]], list[Result]]:
     def describe(sites: Sequence[Site]) -> list[Result]:
         context.load_sources([site.file for site in sites])
         return [
             context.symbol(site.symbol).result(
                 path=site.path,
                 line=site.line,
-                confidence="guess" if site.guessed else "resolved" if site.inferred else "precise",
+                confidence=site.confidence,
                 text=context.text(site.file, site.line),
                 via=site.via or None,
+                **dict(site.details),
             )
             for site in sites
         ]
@@ -110,12 +117,14 @@ def _places_note(opening: str, places: set[tuple[str, int]]) -> list[str]:
     return [f"{opening} in {count}: {shown}{', ...' * (len(places) > _NOTED_PLACES)}"]
 
 
-def _unseen_callers(context: Context, symbol: SymbolRow) -> str:
+def _unseen_note(context: Context, symbol: SymbolRow) -> list[str]:
     def ask_linker() -> str:
         linker, method = context.graph.symbol(symbol.number)
         return linker.unseen_callers(method)
 
-    return context.once(f"unseen {symbol.number}", ask_linker)
+    is_method = symbol.kind in ("method", "property")
+    unseen = is_method and context.once(f"unseen {symbol.number}", ask_linker)
+    return [f"{unseen}, and those calls are not listed"] if unseen else []
 
 
 def _only_extends(reader: SymbolRow, line: int, read: SymbolRow) -> bool:
@@ -123,7 +132,8 @@ def _only_extends(reader: SymbolRow, line: int, read: SymbolRow) -> bool:
     return reader.key == read.key and line < reader.line
 
 
-def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
+def caller_sites(context: Context, symbol: SymbolRow) -> tuple[list[Site], list[str]]:
+    """The calls of a symbol, and notes on what they leave out."""
     calling = ("calls", "references") if symbol.is_property else ("calls",)
     sites: dict[tuple[int, int], Site] = {}
     used: set[tuple[str, int]] = set()
@@ -139,14 +149,11 @@ def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
     notes = _places_note("also used without being called", used)
     if not sites and not used:
         notes += _places_note("perhaps used without being called", maybe_used)
-    if symbol.kind in ("method", "property") and (unseen := _unseen_callers(context, symbol)):
-        notes.append(f"{unseen}, and those calls are not listed")
-    return answer(
-        context, page, sorted(sites.values()), _describer(context), symbol=symbol.id, notes=notes
-    )
+    return sorted(sites.values()), notes + _unseen_note(context, symbol)
 
 
-def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
+def callee_sites(context: Context, symbol: SymbolRow) -> tuple[list[Site], list[str]]:
+    """The calls in a symbol, and notes on what they leave out."""
     context.once(f"linked {symbol.file}", lambda: context.graph.link({symbol.file: None}))
     query = """SELECT key, line, kind, target, tied, precise FROM edges
                WHERE file = ? AND source = ? AND kind IN ('calls', 'references')"""
@@ -183,6 +190,34 @@ def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
     notes = []
     if vague:
         notes.append(f"calls with too many candidates to list: {', '.join(sorted(vague))}")
+    return sorted(sites.values()), notes
+
+
+def _calls(context: Context, symbol: SymbolRow, page: Page, *, inward: bool) -> Answer:
+    if page.depth == 1:
+        sites, notes = (caller_sites if inward else callee_sites)(context, symbol)
+    else:
+        from gitgraph._query.chains import tree
+
+        sites, notes = tree(context, symbol, page, inward=inward)
+    return answer(context, page, sites, describer(context), symbol=symbol.id, notes=notes)
+
+
+def callers(context: Context, symbol: SymbolRow, page: Page) -> Answer:
+    return _calls(context, symbol, page, inward=True)
+
+
+def callees(context: Context, symbol: SymbolRow, page: Page) -> Answer:
+    return _calls(context, symbol, page, inward=False)
+
+
+def refs(context: Context, symbol: SymbolRow, page: Page) -> Answer:
+    sites: dict[tuple[int, int, int], Site] = {}
+    for kind, use in _uses(context, symbol):
+        # Of several uses on a line the surest stands for all, and among those a call.
+        place, site = (use.symbol, use.file, use.line), use._replace(details=(("edge", kind),))
+        sites[place] = min(site, sites.get(place, site))
+    notes = _unseen_note(context, symbol)
     return answer(
-        context, page, sorted(sites.values()), _describer(context), symbol=symbol.id, notes=notes
+        context, page, sorted(sites.values()), describer(context), symbol=symbol.id, notes=notes
     )

@@ -62,6 +62,15 @@ class SymbolRow(NamedTuple):
     def identity(self) -> object:
         return self.id, self.line
 
+    @property
+    def symbol(self) -> int:
+        return self.number
+
+    @property
+    def confidence(self) -> str:
+        """A definition is no inference, so every filter on confidence lets it through."""
+        return "precise"
+
     def result(self, **fields: Any) -> Result:
         """As a definition, unless `fields` give a site."""
         place = {
@@ -156,6 +165,10 @@ class Context:
                 absent.setdefault(blob, []).append(file)
         for blob, data in read_blobs(self.view.repository, absent):
             self._lines.update(dict.fromkeys(absent[blob], source_lines(data)))
+
+    def source(self, file: int, first: int, last: int) -> str:
+        """Whole lines of a file whose source has been loaded."""
+        return b"\n".join(self._lines[file][max(first, 1) - 1 : last]).decode(errors="replace")
 
     def text(self, file: int, line: int) -> str:
         """One line of a file whose source has been loaded."""

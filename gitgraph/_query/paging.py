@@ -2,11 +2,17 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
 
 from gitgraph._answers import Answer, Result
 from gitgraph._errors import UsageError
+from gitgraph._git.repository import decode_path
 from gitgraph._query.context import Context
+
+if TYPE_CHECKING:
+    from gitgraph._query.filters import Filter
+
+_NAMED_FILES = 3
 
 
 class _Item(Protocol):
@@ -22,6 +28,22 @@ class Page(NamedTuple):
     #: 0 for all.
     limit: int
     cursor: str | None
+    #: With one, each item also needs the number of its `symbol`, and a `confidence`.
+    filter: "Filter | None" = None
+    depth: int = 1
+
+
+def unread_note(files: list[tuple[str, str]]) -> list[str]:
+    """`files` are paths, each with the reason why it is not wholly in the graph."""
+    if not files:
+        return []
+    named = "; ".join([f"{path} ({why})" for path, why in sorted(files)[:_NAMED_FILES]])
+    count = "1 file" if len(files) == 1 else f"{len(files):,} files"
+    return [f"{count} could not be read in full: {named}{'; ...' * (len(files) > _NAMED_FILES)}"]
+
+
+def _wanted(context: Context, wanted: "Filter", item: Any) -> bool:
+    return wanted.trusts(item.confidence) and wanted.admits(context.symbol(item.symbol))
 
 
 def answer(
@@ -35,6 +57,15 @@ def answer(
     """A cursor carries a hash of all the results, so that no page silently skips or repeats one."""
     if not isinstance(page.limit, int) or page.limit < 0:
         raise UsageError(f"the limit must be 0 (for all) or more, not {page.limit!r}")
+    view, found = context.view, len(items)
+    if page.filter and status == "ok":
+        items = [item for item in items if _wanted(context, page.filter, item)]
+    notes = list(fields.pop("notes", ()))
+    if hidden := found - len(items):
+        notes.append(f"the filters hide {hidden:,} of {found:,}")
+    if not items and view.get("skipped") and not any("not be read in" in note for note in notes):
+        rows = context.db.execute("SELECT path, note FROM files WHERE note != ''")
+        notes += unread_note([(decode_path(path), why) for path, why in rows])
     paged = page.cursor or 0 < page.limit < len(items)
     identities = [item.identity for item in items] if paged else []
     version = f"{zlib.crc32(ascii(identities).encode()):08x}"
@@ -47,11 +78,12 @@ def answer(
             raise UsageError("the results have changed since that cursor; ask again without it")
         start = int(offset)
     end = start + page.limit if page.limit else len(items)
-    view = context.view
     return Answer(
         status=status,
         results=describe(items[start:end]),
         total=len(items),
+        hidden=hidden,
+        notes=notes,
         next=f"{end}-{version}" if end < len(items) else None,
         parsed=view.parsed,
         linked=len(view.linked),

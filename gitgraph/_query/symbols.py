@@ -4,6 +4,8 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gitgraph._answers import Answer, Result
 from gitgraph._errors import UsageError
@@ -12,6 +14,9 @@ from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
+
+if TYPE_CHECKING:
+    from gitgraph._query.filters import Filter
 
 _SUGGESTIONS = 5
 #: Between a SCIP symbol's scheme, manager, package, version and descriptors.
@@ -144,7 +149,7 @@ def _suggestions(context: Context, text: str) -> list[str]:
     return list(ids)[:_SUGGESTIONS]
 
 
-def _definitions(context: Context) -> Callable[[Sequence[SymbolRow]], list[Result]]:
+def definitions(context: Context) -> Callable[[Sequence[SymbolRow]], list[Result]]:
     def describe(symbols: Sequence[SymbolRow]) -> list[Result]:
         context.load_sources([symbol.file for symbol in symbols])
         return [symbol.result(text=context.text(symbol.file, symbol.line)) for symbol in symbols]
@@ -152,7 +157,7 @@ def _definitions(context: Context) -> Callable[[Sequence[SymbolRow]], list[Resul
     return describe
 
 
-def _not_found(context: Context, text: str, page: Page) -> Answer:
+def not_found(context: Context, text: str, page: Page) -> Answer:
     skipped = context.db.execute("SELECT path, note FROM files WHERE note != ''")
     notes = [
         f"{decode_path(p)} is skipped: {why}"
@@ -164,7 +169,7 @@ def _not_found(context: Context, text: str, page: Page) -> Answer:
         context,
         page._replace(cursor=None),
         [],
-        _definitions(context),
+        definitions(context),
         "not_found",
         suggestions=suggestions,
         notes=notes,
@@ -173,25 +178,29 @@ def _not_found(context: Context, text: str, page: Page) -> Answer:
 
 def find(context: Context, text: str, page: Page) -> Answer:
     symbols = matches(context, text)
-    return (
-        answer(context, page, symbols, _definitions(context))
-        if symbols
-        else _not_found(context, text, page)
-    )
+    if not symbols:
+        return not_found(context, text, page)
+    found = answer(context, page, symbols, definitions(context))
+    return found if found.total else replace(found, status="not_found")
+
+
+def candidates_for(context: Context, text: str, wanted: "Filter | None" = None) -> list[SymbolRow]:
+    """The symbols among which a question about one symbol has to choose."""
+    symbols = [s for s in matches(context, text) if not wanted or wanted.admits(s)]
+    # A prototype or an overload signature is not a second candidate beside its definition.
+    symbols = [symbol for symbol in symbols if not symbol.flags & Flag.SECONDARY] or symbols
+    # Nor is a constructor beside its class, whose answer includes it.
+    types = {symbol.name for symbol in symbols if symbol.kind in TYPE_KINDS}
+    return [s for s in symbols if s.kind != "constructor" or s.name not in types]
 
 
 def about(
     context: Context, text: str, page: Page, question: Callable[[Context, SymbolRow, Page], Answer]
 ) -> Answer:
     """Ask `question` about the one symbol that `text` means, or say why there is not one."""
-    symbols = matches(context, text)
+    symbols = candidates_for(context, text)
     if not symbols:
-        return _not_found(context, text, page)
-    # A prototype or an overload signature is not a second candidate beside its definition.
-    symbols = [symbol for symbol in symbols if not symbol.flags & Flag.SECONDARY] or symbols
-    # Nor is a constructor beside its class, whose answer includes it.
-    types = {symbol.name for symbol in symbols if symbol.kind in TYPE_KINDS}
-    symbols = [s for s in symbols if s.kind != "constructor" or s.name not in types]
+        return not_found(context, text, page)
     if len(symbols) > 1:
-        return answer(context, page, symbols, _definitions(context), "ambiguous")
+        return answer(context, page, symbols, definitions(context), "ambiguous")
     return question(context, symbols[0], page)

@@ -1,0 +1,48 @@
+"""`impls`: the subtypes of a type, or the overrides of a member."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gitgraph._answers import Answer, Result
+from gitgraph._query.context import Context, SymbolRow
+from gitgraph._query.paging import Page, answer
+
+
+class Heir(NamedTuple):
+    guessed: bool
+    depth: int
+    path: str
+    line: int
+    id: str
+    edge: str
+    parent: str
+    confidence: str
+    symbol: int
+
+    @property
+    def identity(self) -> object:
+        return self[:-1]
+
+
+def impls(context: Context, symbol: SymbolRow, page: Page) -> Answer:
+    def search() -> list[tuple[object, ...]]:
+        from gitgraph._query.heirs import Heirs
+
+        return [tuple(heir) for heir in Heirs(context, symbol).all()]
+
+    def describe(heirs: Sequence[Heir]) -> list[Result]:
+        symbols = [context.symbol(heir.symbol) for heir in heirs]
+        context.load_sources([found.file for found in symbols])
+        return [
+            found.result(
+                text=context.text(found.file, found.line),
+                confidence=heir.confidence,
+                edge=heir.edge,
+                depth=heir.depth,
+                parent=heir.parent,
+            )
+            for heir, found in zip(heirs, symbols, strict=True)
+        ]
+
+    heirs = [Heir._make(row) for row in context.once(f"heirs {symbol.number}", search)]
+    return answer(context, page, heirs, describe, symbol=symbol.id)
