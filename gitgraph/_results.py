@@ -1,4 +1,4 @@
-"""What the commands other than questions report. `to_json` gives the object that `--json` prints."""
+"""What commands other than questions report. `to_json` gives the object that `--json` prints."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mcp_server.every_tool import check_every_tool
 from programs import unavailable
 from sandbox import PROJECT, Repo
 
@@ -88,6 +89,9 @@ def test_the_graph_travels_from_a_commit_to_a_clone(package, source, repo, tmp_p
     clone.cli("status", "--check", status=1)
     assert clone.json("status")["missing"] == ["late.py"]
     assert call_sites(clone) == ([("late.py::late", 5), *sites], 1)
+
+    if package is wheel:
+        check_every_tool(Repo.create(tmp_path / "served"))
 
 
 def test_the_pre_commit_framework_runs_the_hook(source, repo, tmp_path, monkeypatch):

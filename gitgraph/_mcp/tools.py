@@ -68,7 +68,7 @@ class Tool:
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """A misspelt filter must not pass for no filter. Models send null or "" for "none"."""
-        arguments = {"limit": DEFAULT_LIMIT} if "limit" in self._arguments else {}
+        arguments: dict[str, Any] = {"limit": DEFAULT_LIMIT} if "limit" in self._arguments else {}
         for name, value in given.items():
             if name not in self._arguments:
                 raise UsageError(

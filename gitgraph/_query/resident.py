@@ -77,6 +77,10 @@ class TextlessContext(Context):
     def load_sources(self, files: Iterable[int]) -> None:
         """Nothing is read."""
 
+    def source(self, file: int, first: int, last: int) -> str:
+        super().load_sources([file])
+        return super().source(file, first, last)
+
     def text(self, file: int, line: int) -> Any:
         return None
 

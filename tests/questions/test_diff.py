@@ -135,3 +135,29 @@ def test_the_command_ignores_the_work_tree_and_the_snapshot(adopted):
         "",
     )
     assert adopted.json("diff", "HEAD~", "HEAD")["counts"]["signature"] == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "gone", "rest"),
+    [
+        ("a.py", "def old(): pass\n", "def user():\n    old()\n"),
+        ("a.ts", "function old() {}\n", "function user() {\n  old();\n}\n"),
+        ("a.go", "package a\nfunc old() {}\n", "func user() {\n  old()\n}\n"),
+        ("a.rs", "fn old() {}\n", "fn user() {\n  old();\n}\n"),
+        ("a.c", "void old(void) {}\n", "void user(void) {\n  old();\n}\n"),
+        ("a.rb", "def old; end\n", "def user\n  old()\nend\n"),
+        ("A.java", "class A {\n void old() {}\n", " void user() {\n  old();\n }\n}\n"),
+    ],
+)
+def test_a_call_in_the_same_file_dangles(repo, path, gone, rest):
+    repo.commit({path: (gone + rest).encode()})
+    answer = diff(repo, {path: (gone.replace("old", "fresh") + rest).encode()})
+    assert [(site.line, site.confidence) for site in answer.dangling] == [
+        (gone.count("\n") + 2, "resolved")
+    ]
+
+
+def test_an_edited_call_dangles_but_not_one_of_a_parameter(repo):
+    repo.commit({"a.py": "def old(): pass\ndef a():\n    old()\ndef b():\n    old()\n"})
+    answer = diff(repo, {"a.py": "def a():\n    old(1)\ndef b(old):\n    old()\n"})
+    assert dangling(answer) == [("a.py", 2, "a.py::old", "guess")]

@@ -185,3 +185,12 @@ def test_markdown_keeps_names_as_text(project):
     assert "- `lib.py::core`: body" in lines
     assert "- `` a`[b](c) @d.xyz ``" in lines
     project.cli("impact", "--format", "html", status=2)
+
+
+@pytest.mark.parametrize("options", [{"live": True}, {"text": False}])
+def test_every_kind_of_graph_gives_the_same_answer(project, options):
+    with Graph(project.path, **options) as graph:
+        for old, new in (("return 1", "return 0"), ("def core", "def kernel")):
+            plain, other = impact(project, old, new), graph.impact()
+            assert (other.results, other.dangling) == (plain.results, plain.dangling)
+            assert other.tests == ["tests/test_lib.py::test_middle"]

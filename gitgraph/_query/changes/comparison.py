@@ -69,7 +69,15 @@ class Comparison:
         self.former_uses: list[FormerUse] = (
             self._about_old(lambda side: former_uses(side, gone)) if gone else []
         )
-        self.dangling = dangling(context, self.former_uses, self.sources, self.rebound)
+        redirected = {
+            path: {
+                name
+                for name, meaning in self.after[path].imports.items()
+                if self.before[path].imports.get(name) != meaning
+            }
+            for path in self.rebound
+        }
+        self.dangling = dangling(context, self.former_uses, self.sources, redirected)
 
     def _about_old(self, question: Callable[[Context], Any]) -> Any:
         found, parsed, linked = self._ask_old(

@@ -57,9 +57,10 @@ class _Walk:
             if change.new:
                 self._add(Step(change.new, "", False), 0, "")
             if change.new and is_module(change.new):
-                if names := comparison.rebound.get(change.new.path):
-                    for step in self._dependents.naming(change.new.file, names):
-                        self._add(step, 1, change.new.id)
+                names = comparison.rebound.get(change.new.path, set())
+                for step in self._dependents.naming(change.new.file, names):
+                    self._add(step, 1, change.new.id)
+        broken = {site.path for site in comparison.dangling}
         present: dict[str, dict[str, SymbolRow]] = {}
         for use in comparison.former_uses:
             path = use.user.path
@@ -68,8 +69,7 @@ class _Walk:
                 symbols = comparison.context.symbols_of(source.number)
                 present[path] = {symbol.qualified: symbol for symbol in symbols}
             user = present.get(path, {}).get(use.user.qualified)
-            broken = (site.path == path for site in comparison.dangling)
-            if user and (use.kind != "imports" or any(broken)):
+            if user and (use.kind != "imports" or path in broken):
                 self._add(Step(user, use.kind, use.guessed), 1, use.target.id)
 
     def _only_imports_changed(self, symbol: SymbolRow) -> bool:

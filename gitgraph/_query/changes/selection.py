@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-import sys
 from collections.abc import Iterable
 
 from gitgraph._facts.model import FUNCTION_KINDS, SYMBOL_BITS, Flag
+from gitgraph._query.changes import reading
 from gitgraph._query.changes.versions import is_module
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.testing import is_test
@@ -28,8 +28,7 @@ def is_case(symbol: SymbolRow) -> bool:
 
 
 def _decorators(context: Context, symbol: SymbolRow) -> str:
-    context.load_sources([symbol.file])
-    return context.source(symbol.file, symbol.start_line, symbol.line - 1)
+    return reading.source(context, symbol.file, symbol.start_line, symbol.line - 1)
 
 
 def _scope(context: Context, symbol: SymbolRow) -> list[int]:
@@ -64,12 +63,12 @@ def fixture_users(context: Context, symbol: SymbolRow) -> list[SymbolRow]:
     renamed = _FIXTURE_NAME.search(decorators)
     name = renamed[1] if renamed else symbol.name
     files = _scope(context, symbol)
-    context.load_sources(files)
+    reading.load(context, files)
     asked_for = re.compile(rf"(?:usefixtures|getfixturevalue)\([^)]*[\"']{re.escape(name)}[\"']")
     users = []
     for file in files:
         definitions = context.graph.facts(file).definitions
-        source = context.source(file, 1, sys.maxsize)
+        source = reading.source(context, file)
         lines = [source.count("\n", 0, found.start()) + 1 for found in asked_for.finditer(source)]
         for index, definition in enumerate(definitions):
             if definition.kind in FUNCTION_KINDS | {"class", "variable"} and (

@@ -1,12 +1,12 @@
 """One side of a change: each symbol of a file with the text that is its own."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gitgraph._facts.model import ALIAS_KINDS, FILE_NAME, TYPE_KINDS, Flag, Use, operands
 from gitgraph._git.repository import decode_path
+from gitgraph._query.changes import reading
 from gitgraph._query.context import Context, SymbolRow
 
 _CONTAINERS = TYPE_KINDS | {"module", "namespace"}
@@ -57,14 +57,9 @@ def is_module(symbol: SymbolRow) -> bool:
     return symbol.qualified == FILE_NAME
 
 
-def lines_of(context: Context, file: int) -> list[bytes]:
-    """Of a file whose source has been loaded."""
-    return [line.rstrip() for line in context.source(file, 1, sys.maxsize).encode().split(b"\n")]
-
-
 def read(context: Context, files: Iterable[int]) -> dict[str, FileVersion]:
     readable = [file for file in files if file in context.graph.rows]
-    context.load_sources(readable)
+    reading.load(context, readable)
     return {context.path(file): _file_version(context, file) for file in readable}
 
 
@@ -97,7 +92,7 @@ def _text(lines: list[bytes], language: str) -> Text:
 
 def _file_version(context: Context, file: int) -> FileVersion:
     facts = context.graph.facts(file)
-    lines = lines_of(context, file)
+    lines = [line.rstrip() for line in reading.source(context, file).encode().split(b"\n")]
     symbols = [
         s for s in context.symbols_of(file) if not (s.flags & Flag.LOCAL and s.kind in _VALUES)
     ]

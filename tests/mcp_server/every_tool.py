@@ -1,0 +1,48 @@
+"""Calls each tool of whichever gitgraph is on PATH, and compares it with its command."""
+
+from mcp_server.agent import connect
+
+SHAPES = """
+    class Shape:
+        def area(self):
+            return 0
+
+
+    class Square(Shape):
+        def area(self):
+            return side() ** 2
+
+
+    def side():
+        return 2
+"""
+DRAW = "from shapes import Square\n\n\ndef draw():\n    return Square().area()\n"
+#: A tool's arguments, which are also its command's, in order.
+QUESTIONS = {
+    "find": {"symbol": "area"},
+    "show": {"symbol": "Square.area"},
+    "outline": {"path": "shapes.py"},
+    "callers": {"symbol": "side"},
+    "callees": {"symbol": "draw"},
+    "members": {"symbol": "Square"},
+    "refs": {"symbol": "Shape"},
+    "impls": {"symbol": "Shape"},
+    "impact": {},
+    "deps": {"path": "draw.py"},
+    "path": {"source": "draw", "target": "side"},
+    "diff": {"old": "HEAD~", "new": "HEAD"},
+    "status": {},
+}
+
+
+def check_every_tool(repo):
+    repo.commit({"shapes.py": SHAPES})
+    repo.commit({"draw.py": DRAW})
+    repo.write({"shapes.py": SHAPES.replace("return 2", "return 3")})
+    with connect(repo.path, "--profile", "audit") as agent:
+        assert list(agent.tools()) == list(QUESTIONS)
+        for tool, arguments in QUESTIONS.items():
+            answer, printed = agent.ask(tool, **arguments), repo.json(tool, *arguments.values())
+            # The work that was left to do depends on who asked first.
+            assert answer | {"index": None} == printed | {"index": None}, tool
+            assert answer["files" if tool == "status" else "results"], tool
