@@ -10,7 +10,8 @@ from gitgraph import Graph, UsageError
 DEFAULT_LIMIT = 30
 DEFAULT_PROFILE = "verify"
 
-#: Each profile has its own tools and those of the profiles before it.
+#: Each profile has its own tools and those of the profiles before it. An entry here is all that a
+#: method of `Graph` needs to be a tool, if its result has `to_json`.
 _PROFILES = {
     "scout": {
         "find": "Where a symbol is defined, with its id and signature.",
@@ -33,37 +34,72 @@ _PROFILES = {
     },
 }
 
-
-def _text(description: str) -> dict[str, Any]:
-    return {"type": "string", "description": description}
-
-
-_ARGUMENTS: dict[str, dict[str, Any]] = {
-    "symbol": _text("Id, name, Class.method or path:line"),
-    "depth": {"type": "integer"},
-    "limit": {"type": "integer", "default": DEFAULT_LIMIT},
-    "cursor": _text("The last answer's next"),
-    "rev": _text("Revision; default work tree"),
-    "staged": {"type": "boolean"},
-    "repo": _text("Another repository's path"),
+#: A tool's own parameters are read off its method's signature. These stand for its `**options`.
+_OPTIONS = {
+    "limit": "int",
+    "cursor": "str",
+    "rev": "str",
+    "kind": "str",
+    "path": "str",
+    "language": "str",
+    "tests": "bool",
+    "confidence": "str",
 }
-_TYPES = {
-    "string": (str, "a string"),
-    "integer": (int, "a whole number"),
-    "boolean": (bool, "true or false"),
+#: Every word here is paid for once for each tool that has the argument. `tool.name` comes first.
+_DESCRIPTIONS = {
+    "symbol": "Id, name, Class.method or path:line",
+    "cursor": "Last answer's next",
+    "rev": "Default: work tree",
+    "kind": "E.g. class,method",
+    "path": "File, folder or glob",
+    "within": "Only results in this path",
+    "tests": "Only tests, or none",
+    "confidence": "At least: guess, resolved, precise",
+    "repo": "Another repository's path",
+    "path.source": "The calling symbol",
+    "path.target": "The called symbol",
+    "impact.range": "A..B, A...B, A^! or a revision; default: uncommitted changes",
+    "impact.depth": "0 for any",
+    "diff.a": "The old revision, or a range",
+    "diff.b": "The new revision",
 }
+_JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+_TYPES: dict[str, tuple[tuple[type, ...], str]] = {
+    "string": ((str,), "a string"),
+    "integer": ((int,), "a whole number"),
+    "number": ((int, float), "a number"),
+    "boolean": ((bool,), "true or false"),
+    "array": ((list,), "a list of strings"),
+}
+
+
+def _schema(tool: str, name: str, annotation: str) -> dict[str, Any]:
+    """Of a union, the first member counts."""
+    first = annotation.partition(" |")[0]
+    schema: dict[str, Any] = (
+        {"type": "array", "items": {"type": "string"}}
+        if first.endswith("[str]")
+        else {"type": _JSON_TYPES[first]}
+    )
+    if description := _DESCRIPTIONS.get(f"{tool}.{name}", _DESCRIPTIONS.get(name)):
+        schema["description"] = description
+    if name == "limit":
+        schema["default"] = DEFAULT_LIMIT
+    return schema
 
 
 class Tool:
-    """The method of `Graph` that has this name."""
+    """The method of `Graph` that has this name. Its annotations must be postponed, as text."""
 
     def __init__(self, name: str, description: str) -> None:
         self.name = name
         self.description = description
         _, *parameters = inspect.signature(getattr(Graph, name)).parameters.values()
-        self._required = [p.name for p in parameters if p.default is p.empty]
-        names = [p.name for p in parameters if p.name in _ARGUMENTS]
-        self._arguments = {name: _ARGUMENTS[name] for name in (*names, "repo")}
+        own = [p for p in parameters if p.kind is not p.VAR_KEYWORD]
+        self._required = [p.name for p in own if p.default is p.empty]
+        annotations = {p.name: p.annotation for p in own}
+        annotations |= (_OPTIONS if own != parameters else {}) | {"repo": "str"}
+        self._arguments = {key: _schema(name, key, text) for key, text in annotations.items()}
         self.schema = {"type": "object", "properties": self._arguments, "required": self._required}
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,19 +112,19 @@ class Tool:
                 )
             if value is None or value == "":
                 continue
-            kind, wanted = _TYPES[self._arguments[name]["type"]]
-            if kind is int and isinstance(value, float) and value.is_integer():
+            kinds, wanted = _TYPES[self._arguments[name]["type"]]
+            if kinds == (int,) and isinstance(value, float) and value.is_integer():
                 value = int(value)
-            if type(value) is not kind:
+            items = value if isinstance(value, list) else [value] * isinstance(value, str)
+            if type(value) not in kinds or not all(isinstance(item, str) for item in items):
                 raise UsageError(f"`{name}` must be {wanted}, not {value!r:.80}")
-            if isinstance(value, str) and "\0" in value:
+            if any("\0" in item for item in items):
                 raise UsageError(f"`{name}` must not hold a null character")
             arguments[name] = value
         for name in self._required:
             if name not in arguments:
-                raise UsageError(
-                    f"{self.name} needs `{name}`: {self._arguments[name]['description']}"
-                )
+                hint = self._arguments[name].get("description")
+                raise UsageError(f"{self.name} needs `{name}`" + (f": {hint}" if hint else ""))
         return arguments
 
     def ask(self, graph: Graph, arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -99,7 +135,7 @@ class Tool:
 def tools_of(profile: str) -> dict[str, Tool]:
     tools: dict[str, Tool] = {}
     for name, added in _PROFILES.items():
-        tools |= {t: Tool(t, description) for t, description in added.items() if hasattr(Graph, t)}
+        tools |= {t: Tool(t, description) for t, description in added.items()}
         if name == profile:
             return tools
     raise UsageError(f"there is no profile '{profile}'; there are {', '.join(_PROFILES)}")

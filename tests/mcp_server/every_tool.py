@@ -30,7 +30,7 @@ QUESTIONS = {
     "impact": {},
     "deps": {"path": "draw.py"},
     "path": {"source": "draw", "target": "side"},
-    "diff": {"old": "HEAD~", "new": "HEAD"},
+    "diff": {"a": "HEAD~", "b": "HEAD"},
     "status": {},
 }
 
@@ -40,7 +40,7 @@ def check_every_tool(repo):
     repo.commit({"draw.py": DRAW})
     repo.write({"shapes.py": SHAPES.replace("return 2", "return 3")})
     with connect(repo.path, "--profile", "audit") as agent:
-        assert list(agent.tools()) == list(QUESTIONS)
+        assert set(agent.tools()) == set(QUESTIONS)
         for tool, arguments in QUESTIONS.items():
             answer, printed = agent.ask(tool, **arguments), repo.json(tool, *arguments.values())
             # The work that was left to do depends on who asked first.

@@ -12,6 +12,7 @@ from mcp_server.agent import connect
 from mcp_server.every_tool import check_every_tool
 from sandbox import Repo
 
+FILTERS = {"kind", "path", "language", "tests", "confidence"}
 LIB = {
     "lib.py": "def helper():\n    return 1\n\n\ndef idle():\n    pass\n",
     "app.py": "from lib import helper\n\n\ndef main():\n    return helper()\n",
@@ -36,7 +37,24 @@ def test_profiles_grow_and_list_read_only_tools(repo):
         assert tool.annotations.read_only_hint is True
         assert tool.annotations.open_world_hint is False
         in_api = set(inspect.signature(getattr(Graph, name)).parameters) - {"self"}
+        if "options" in in_api:
+            in_api = in_api - {"options"} | FILTERS | {"limit", "cursor", "rev"}
         assert set(tool.input_schema["properties"]) == in_api | {"repo"}
+
+
+def test_filters_depths_and_ranges_reach_the_question(repo):
+    repo.commit({**LIB, "run.py": "from app import main\n\n\ndef run():\n    main()\n"})
+    repo.commit({"test_lib.py": "import lib\n\n\ndef test_it():\n    lib.helper()\n"})
+    with connect(repo.path) as agent:
+        assert agent.callers("helper", tests=True) == ["test_it"]
+        assert agent.callers("helper", tests=False) == ["main"]
+        assert agent.callers("helper", path="app.py", language="python") == ["main"]
+        assert agent.callers("helper", kind="class,method") == []
+        assert agent.callers("helper", confidence="precise") == []
+        assert agent.callers("helper", depth=2, rev="HEAD~") == ["main", "run"]
+        assert "no kind" in agent.refusal("callers", symbol="helper", kind="thing")
+        assert agent.ask("impact")["results"] == []
+        assert "test_it" in {r["name"] for r in agent.ask("impact", range="HEAD^!")["results"]}
 
 
 def test_pages_hold_every_call_site_once(repo):
