@@ -8,20 +8,19 @@ from typing import Any
 import typer
 
 import gitgraph
-from gitgraph._cli.commands import COMMANDS, Command, Values
-
-_ABOUT = "A code graph that travels with the git repository."
+from gitgraph._cli.commands import ABOUT, COMMANDS, Command, Values
 
 
 def _parameters(command: Command) -> list[Parameter]:
     parameters = []
     for name, summary in command.arguments.items():
         default = ... if name in command.required else None
-        argument = typer.Argument(default, help=summary, show_default=False)
+        argument = typer.Argument(default, help=summary, metavar=name.upper(), show_default=False)
         parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=argument, annotation=str))
     for o in command.options:
+        # Without a blank in its place, a flag is shown as taking a <bool>.
         option = typer.Option(
-            o.default, o.flag, help=o.summary, metavar=o.value or None, show_default=bool(o.default)
+            o.default, o.flag, help=o.summary, metavar=o.value or " ", show_default=bool(o.default)
         )
         parameters.append(
             Parameter(o.name, Parameter.KEYWORD_ONLY, default=option, annotation=o.kind)
@@ -44,7 +43,7 @@ def parse(arguments: list[str]) -> tuple[Command, Values]:
         add_completion=False, context_settings=settings, pretty_exceptions_enable=False
     )
 
-    @app.callback(help=_ABOUT, no_args_is_help=True)
+    @app.callback(help=ABOUT, no_args_is_help=True)
     def _(
         version: bool = typer.Option(
             False, "--version", help="Print the version.", callback=_print_version, is_eager=True

@@ -6,6 +6,7 @@ from importlib import import_module
 from gitgraph._api import DEFAULT_IMPACT_DEPTH, DEFAULT_LIMIT, DEFAULT_TOOL_SECONDS
 
 Values = dict[str, object]
+ABOUT = "A code graph that travels with the git repository."
 
 
 class Option:
@@ -246,6 +247,14 @@ COMMANDS = {
             _SET_UP,
             options=(_JSON,),
         ),
+        Command(
+            "completion",
+            "Print the script that completes these commands in a shell.",
+            "completion:completion",
+            _SET_UP,
+            {"shell": "The shell: bash, zsh or fish."},
+        ),
+        Command("man", "Print the source of the man page.", "manual:man", _SET_UP),
         Command(
             "hook", "Add this commit's delta. It never fails the commit.", "for_git:hook", _FOR_GIT
         ),

@@ -1,0 +1,83 @@
+"""The man page, written from the table of commands. Building the wheel runs this too."""
+
+import gitgraph
+from gitgraph._cli.commands import ABOUT, COMMANDS, Command, Option
+
+_DESCRIPTION = (
+    "Answers questions about the code in a git repository: where a symbol is defined, what calls "
+    "it, what a change reaches. `git graph` and `gitgraph` are the same program.",
+    "Questions are about the work tree, with uncommitted edits and untracked files that are not "
+    "ignored, or about the revision given with --rev. They need no set-up, and change neither the "
+    "work tree nor what is staged. After `git graph init`, each commit carries its part of the "
+    "graph in .codegraph/, so that a clone has nothing to parse.",
+    "A SYMBOL is an id (shop/cart.py::Cart.add), a name, a dotted tail (Cart.add) or path:line. "
+    "A result marked [guess] may or may not be right. Notes on what an answer leaves out go to "
+    "standard error; read them before deleting code.",
+)
+_LISTS = {
+    "Exit status": {
+        "0": "An answer, which may be that there are no results.",
+        "1": "Not found, ambiguous, or a failed check.",
+        "2": "Wrong usage.",
+        "128": "Anything fatal.",
+        "141": "The reader closed the pipe.",
+    },
+    "Configuration": {
+        "pager.graph, core.pager": "The pager for answers on a terminal, as in git.",
+        "color.graph, color.ui, color.pager": "When to use colour. --color and NO_COLOR win.",
+    },
+    "Files": {
+        ".codegraph/": "The committed snapshot, and the settings in config.toml.",
+        ".git/gitgraph/": "A cache, which is safe to delete.",
+    },
+}
+
+
+def _roff(text: str) -> str:
+    for plain, escape in (("\\", r"\e"), ("-", r"\-"), ("`", ""), ("'", r"\(aq"), ("^", r"\(ha")):
+        text = text.replace(plain, escape)
+    return r"\&" + text
+
+
+def _item(term: str, text: str) -> list[str]:
+    return [".TP", rf"\fB{_roff(term)}\fR", _roff(text)]
+
+
+def _option(option: Option) -> list[str]:
+    default = f" Default: {option.default}." if option.default else ""
+    return _item(f"{option.flag} {option.value}".strip(), option.summary + default)
+
+
+def _command(command: Command, common: list[Option]) -> list[str]:
+    takes_common = all(option in command.options for option in common)
+    words = [n.upper() if n in command.required else f"[{n.upper()}]" for n in command.arguments]
+    usage = " ".join([command.name, *["[OPTIONS]"] * bool(command.options), *words])
+    lines = _item(usage, command.summary + " Takes the common options." * takes_common)
+    lines.append(".RS")
+    for name, summary in command.arguments.items():
+        lines += _item(name.upper(), summary)
+    for option in command.options:
+        lines += [] if takes_common and option in common else _option(option)
+    return [*lines, ".RE"]
+
+
+def man_page() -> str:
+    common = list(COMMANDS["find"].options)
+    lines = [f'.TH GIT-GRAPH 1 "" "gitgraph {gitgraph.__version__}" "Git Manual"', ".nh", ".ad l"]
+    lines += [".SH NAME", rf"git-graph \- {ABOUT.rstrip('.')}"]
+    lines += [".SH SYNOPSIS", r"\fBgit graph\fR COMMAND [OPTIONS] [ARGUMENTS]", ".SH DESCRIPTION"]
+    lines.append("\n.PP\n".join([_roff(paragraph) for paragraph in _DESCRIPTION]))
+    for group in dict.fromkeys([command.group for command in COMMANDS.values()]):
+        lines.append(f".SH {group.upper()}")
+        for command in COMMANDS.values():
+            lines += _command(command, common) if command.group == group else []
+    lines += [".SH COMMON OPTIONS", *[line for option in common for line in _option(option)]]
+    for heading, items in _LISTS.items():
+        lines.append(f".SH {heading.upper()}")
+        lines += [line for term, text in items.items() for line in _item(term, text)]
+    return "\n".join([*lines, ".SH SEE ALSO", r"\fBgit\fR(1)", ""])
+
+
+def man() -> int:
+    print(man_page(), end="")
+    return 0
