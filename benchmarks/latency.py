@@ -1,11 +1,12 @@
 """Time a live graph's answers beside `git grep`, and try to catch it stale.
 
     python benchmarks/latency.py ../django
-    python benchmarks/latency.py --rounds 1000
+    python benchmarks/latency.py ../django --rounds 1000
 
 REPO is asked in place: only its cache is written. The questions are a seeded mix, in equal parts,
 of `find` by name, `members` and `impls` of a class, and `callers` of a function or method, each
 with a limit of 50. No question is asked twice. Needs Linux or macOS.
+With --rounds, clones of REPO are written to and asked instead, and a stale answer is a failure.
 """
 
 import argparse
@@ -16,7 +17,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
 
@@ -26,6 +27,7 @@ from gitgraph import Graph
 
 LIMIT = 50
 GREPS = 21
+GIT_ROUNDS = 10
 Question = tuple[str, str]
 
 
@@ -113,46 +115,72 @@ async def over_mcp(repo: Path, questions: list[Question]) -> None:
     report("wall", times, grep)
 
 
-def stale_answers(rounds: int) -> int:
-    """Each round gives a file new content of the same size, and asks at once."""
-    stale = 0
+def calling(name: str) -> str:
+    return f"from probe_lib import probed\ndef {name}(): probed()\n"
+
+
+def stale_answers(source: Path, rounds: int) -> int:
+    """A real client asks a server in a clone, at once after each write and each git command."""
+    from mcp_server.agent import connect
+    from sandbox import Repo
+
+    verdicts: dict[str, list[bool]] = {}
+    waits: dict[str, list[float]] = {}
     with sealed_folder() as folder:
-        root = folder / "repo"
-        subprocess.run(["git", "init", "-q", root], check=True)
-        (root / "lib.py").write_text("def helper(): pass\n")
-        expected = {}
-        with Graph(root, live=True) as graph:
+        origin = Repo(source.resolve()).clone(folder / "origin")
+        origin.git("checkout", "-q", "-B", "probe")
+        origin.commit({"probe_lib.py": "def probed(): pass\n"})
+        repo = origin.clone(folder / "clone")
+        with connect(repo.path) as agent:
+
+            def check(after: str, names: Iterable[str]) -> None:
+                started = time.perf_counter()
+                answer = agent.callers("probe_lib.py::probed")
+                waits.setdefault(after, []).append(time.perf_counter() - started)
+                verdicts.setdefault(after, []).append(answer != sorted(names))
+
+            check("the start", [])
+            for number in range(GIT_ROUNDS):
+                before, now = [f"g{number - 1:06}"] if number else [], [f"g{number:06}"]
+                origin.commit({"probe/app.py": calling(now[0])})
+                for command, expected in (
+                    (("pull", "--ff-only"), now),
+                    (("checkout", "HEAD~"), before),
+                    (("checkout", "probe"), now),
+                    (("reset", "--hard", "HEAD~"), before),
+                    (("reset", "--hard", "origin/probe"), now),
+                ):
+                    repo.git(*command)
+                    check(command[0], expected)
+            names = {"probe/app.py": now[0]}
             for number in range(rounds):
-                # Every tenth file is new, in a new folder, and every other one is tracked.
-                path, name = f"p{number // 10}/deep/app.py", f"f{number:06}"
-                (root / path).parent.mkdir(parents=True, exist_ok=True)
-                (root / path).write_text(f"from lib import helper\ndef {name}(): helper()\n")
+                # Edits keep the size. Every tenth file is in a new folder; half are tracked.
+                path = f"probe{number // 10}/deep/app.py"
+                names[path] = f"f{number:06}"
+                repo.write({path: calling(names[path])})
                 if number % 20 == 0:
-                    subprocess.run(["git", "add", path], cwd=root, check=True)
-                expected[path] = f"{path}::{name}"
-                stale += {r.id for r in graph.callers("helper", limit=0)} != {*expected.values()}
-    return stale
+                    repo.git("add", path)
+                check("write", names.values())
+    for after, stale in verdicts.items():
+        wait = median(waits[after]) * 1e3
+        print(f"After {after}: {sum(stale)} stale of {len(stale)}, median {wait:.0f} ms")
+    return sum(map(sum, verdicts.values()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
-    parser.add_argument("repo", type=Path, nargs="?")
+    parser.add_argument("repo", type=Path)
     parser.add_argument("--questions", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=0, help="of writing a file and asking")
     options = parser.parse_args()
-    if not options.repo and not options.rounds:
-        parser.error("give a repository, or --rounds")
-    if options.repo:
-        questions = draw_questions(options.repo, options.questions, options.seed)
-        print(f"{len(questions)} questions; {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-        in_process(options.repo, questions, text=False)
-        in_process(options.repo, questions, text=True)
-        asyncio.run(over_mcp(options.repo, questions[:1000]))
     if options.rounds:
-        stale = stale_answers(options.rounds)
-        print(f"{stale} stale answers in {options.rounds} rounds")
-        sys.exit(bool(stale))
+        sys.exit(bool(stale_answers(options.repo, options.rounds)))
+    questions = draw_questions(options.repo, options.questions, options.seed)
+    print(f"{len(questions)} questions; {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+    in_process(options.repo, questions, text=False)
+    in_process(options.repo, questions, text=True)
+    asyncio.run(over_mcp(options.repo, questions[:1000]))
 
 
 if __name__ == "__main__":
