@@ -99,8 +99,19 @@ def selected(nodes: list[str], tests: set[str]) -> set[str]:
     return {test for test in tests if f"{test}::".startswith(prefixes)}
 
 
-def trial(clone: Path, commit: str, suite: Suite) -> dict[str, tuple[float, float]] | None:
-    """For each way to ask: the share of the failing tests named, and of the whole suite."""
+def until_failure(nodes: list[str], tests: set[str], failing: set[str]) -> int:
+    """How many tests the list holds up to its first entry with a failing one."""
+    run: set[str] = set()
+    for node in nodes:
+        run |= selected([node], tests)
+        if run & failing:
+            return len(run)
+    return len(tests)
+
+
+def trial(clone: Path, commit: str, suite: Suite) -> dict[str, tuple[float, ...]] | None:
+    """For each way to ask: the share of the failing tests named, of the whole suite named, and of
+    the suite that runs before a failure shows."""
     git(clone, "checkout", "-q", "--detach", commit)
     if not (candidates := changed_functions(clone)):
         return None
@@ -114,11 +125,16 @@ def trial(clone: Path, commit: str, suite: Suite) -> dict[str, tuple[float, floa
             failing = {test for test, passed in after.items() if not passed and healthy.get(test)}
             if not failing:
                 continue
-            figures = {}
+            figures: dict[str, tuple[float, ...]] = {}
             print(f"{commit[:8]} {name}: {len(failing)} of {len(healthy)} fail", end="")
             for way, since in (("the break alone", None), ("the commit and the break", "HEAD~")):
-                chosen = selected(Graph(clone).impact(since).tests, set(healthy))
-                figures[way] = len(chosen & failing) / len(failing), len(chosen) / len(healthy)
+                nodes = Graph(clone).impact(since).tests
+                chosen = selected(nodes, set(healthy))
+                figures[way] = (
+                    len(chosen & failing) / len(failing),
+                    len(chosen) / len(healthy),
+                    until_failure(nodes, set(healthy), failing) / len(healthy),
+                )
                 print(f"; {way}: {len(chosen & failing)} among {len(chosen)} named", end="")
             print(flush=True)
             return figures
@@ -140,11 +156,12 @@ def main() -> None:
         if len(trials) == COMMITS:
             break
     for way in trials[0] if trials else ():
-        caught, shares = zip(*[figures[way] for figures in trials], strict=True)
+        caught, shares, early = zip(*[figures[way] for figures in trials], strict=True)
         print(
             f"{way}: a failing test named in {sum(map(bool, caught))} of {len(trials)}, "
             f"all in {caught.count(1)}; share of the suite: mean {statistics.mean(shares):.0%}, "
-            f"median {statistics.median(shares):.0%}"
+            f"median {statistics.median(shares):.0%}; "
+            f"up to the first failure: median {statistics.median(early):.1%}"
         )
 
 

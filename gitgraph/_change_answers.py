@@ -33,7 +33,7 @@ class Affected:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Dangling:
-    """A use, inside the symbol `id`, of the symbol `target`, which is no longer there."""
+    """A use, inside the symbol `id`, of the symbol `target`, which it no longer reaches."""
 
     id: str
     path: str

@@ -96,7 +96,7 @@ def _print_symbols(answer: Diff, place: Callable[[str], str]) -> None:
         label = result.id.removeprefix(result.path + "::") + _mark(result.confidence)
         print(f"{place(result.path)}:{result.line}: {safe(label)}: {safe(_what(result))}")
     for site in answer.dangling:
-        what = f"dangling{_mark(site.confidence)}: {site.target} is gone: {site.text}"
+        what = f"dangling{_mark(site.confidence)}: no longer reaches {site.target}: {site.text}"
         print(f"{place(site.path)}:{site.line}: {safe(what)}")
 
 

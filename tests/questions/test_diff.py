@@ -161,3 +161,69 @@ def test_an_edited_call_dangles_but_not_one_of_a_parameter(repo):
     repo.commit({"a.py": "def old(): pass\ndef a():\n    old()\ndef b():\n    old()\n"})
     answer = diff(repo, {"a.py": "def a():\n    old(1)\ndef b(old):\n    old()\n"})
     assert dangling(answer) == [("a.py", 2, "a.py::old", "guess")]
+
+
+OLD = "def old(): pass\n"
+CALLER = "from lib import old\ndef user():\n    old()\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "places"),
+    [
+        pytest.param(
+            {"lib/__init__.py": "from lib.a import old\n", "lib/a.py": OLD, "app.py": CALLER},
+            {"lib/__init__.py": "\n"},
+            [("app.py", 1), ("app.py", 3)],
+            id="a dropped re-export",
+        ),
+        pytest.param(
+            {"lib.py": OLD, "app.py": CALLER},
+            {"app.py": "def user():\n    old()\n"},
+            [("app.py", 2)],
+            id="a dropped import",
+        ),
+        pytest.param(
+            {"lib.py": OLD, "app.py": CALLER},
+            {"app.py": "import lib\ndef user():\n    lib.old()\n"},
+            [],
+            id="an import written another way",
+        ),
+        pytest.param(
+            {"a.py": "class B:\n    def m(self): pass\nclass C(B): pass\nC().m()\n"},
+            {"a.py": "class B:\n    def m(self): pass\nclass C: pass\nC().m()\n"},
+            [("a.py", 4)],
+            id="a dropped base",
+        ),
+        pytest.param(
+            {"lib.py": OLD, "other.py": OLD},
+            {"lib.py": "\n", "app.py": CALLER},
+            [("app.py", 1), ("app.py", 3)],
+            id="a new caller",
+        ),
+        pytest.param(
+            {"lib.py": OLD, "app.py": CALLER},
+            {"lib.py": "\n", "app.py": None, "main.py": CALLER},
+            [("main.py", 1), ("main.py", 3)],
+            id="a caller in a renamed file",
+        ),
+        pytest.param(
+            {"lib.py": OLD, "app.py": "from lib import old as _old\ndef old():\n    _old()\n"},
+            {"lib.py": "\n"},
+            [("app.py", 1), ("app.py", 3)],
+            id="an alias beside a namesake",
+        ),
+        pytest.param(
+            {
+                "a.ts": "export function f() {}\n",
+                "index.ts": 'export * from "./a";\n',
+                "b.ts": 'import { f } from "./index";\nf();\n',
+            },
+            {"index.ts": "export {};\n"},
+            [("b.ts", 1), ("b.ts", 2)],
+            id="a dropped wildcard",
+        ),
+    ],
+)
+def test_other_ways_to_break_a_use(repo, before, after, places):
+    repo.commit(before)
+    assert [site[:2] for site in dangling(diff(repo, after))] == places

@@ -194,3 +194,28 @@ def test_every_kind_of_graph_gives_the_same_answer(project, options):
             plain, other = impact(project, old, new), graph.impact()
             assert (other.results, other.dangling) == (plain.results, plain.dangling)
             assert other.tests == ["tests/test_lib.py::test_middle"]
+
+
+def test_a_removed_fixture_selects_its_users(project):
+    project.write({"tests/conftest.py": CONFTEST.replace("made", "built")})
+    assert Graph(project.path).impact().tests == ["tests/test_lib.py::test_with_fixture"]
+
+
+def test_a_new_import_alone_selects_what_loads_the_file(project):
+    project.write({"lib.py": "import nowhere\n" + LIB})
+    assert Graph(project.path).impact().tests == ["tests/test_lib.py"]
+
+
+def test_a_dropped_outside_import_reaches_what_still_names_it(project):
+    project.commit({"lib.py": "import os\n" + LIB.replace("return 2", "return os.sep")})
+    project.write({"lib.py": LIB.replace("return 2", "return os.sep")})
+    assert distances(Graph(project.path).impact())["apart"] == 1
+
+
+@pytest.mark.parametrize("function", ["(S) M", "init"])
+def test_go_methods_and_initializers(repo, function):
+    code = "package a\ntype S struct{}\nfunc (S) M() { _ = 1 }\nfunc init() { _ = 1 }\n"
+    test = "package a\nfunc TestM() { S{}.M() }\n"
+    repo.commit({"go.mod": "module m\n", "a.go": code, "a_test.go": test})
+    repo.write({"a.go": code.replace(function + "() { _ = 1", function + "() { _ = 2")})
+    assert Graph(repo.path).impact().tests == ["a_test.go"]

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from gitgraph._change_answers import Affected, Diff
 from gitgraph._facts.record import PARTLY
 from gitgraph._languages import language_of
-from gitgraph._query.changes import versions
-from gitgraph._query.changes.dangling import FormerUse, dangling, former_uses
+from gitgraph._link.linker import STAR
+from gitgraph._query.changes import severed, versions
+from gitgraph._query.changes.dangling import FormerUse, dangling, former_uses, fresh_uses
+from gitgraph._query.changes.dependents import Dependents
 from gitgraph._query.changes.matching import KINDS, Change, compare
 from gitgraph._query.changes.revisions import changed_paths
 from gitgraph._query.changes.versions import FileVersion, Source
@@ -65,19 +67,58 @@ class Comparison:
             }
             for path in self.before.keys() & self.after.keys()
         }
+        self._origins = {
+            change.symbol.path: change.old.path
+            for change in self.changes
+            if change.old and versions.is_module(change.old)
+        }
         gone = [c.old for c in self.changes if c.old and c.kind in ("removed", "moved")]
+        #: Who depended on the symbols that are gone.
         self.former_uses: list[FormerUse] = (
-            self._about_old(lambda side: former_uses(side, gone)) if gone else []
+            self._followed(self._about_old(lambda side: _all_uses(side, gone))) if gone else []
         )
+        suspects = self.former_uses + self._followed(self._severed_uses(gone))
+        for path, version in self.after.items() if gone else ():
+            lines = self.before[path].lines if path in self.before else frozenset()
+            suspects += fresh_uses(context, gone, version.symbols[0].symbol.file, lines)
         redirected = {
             path: {
                 name
-                for name, meaning in self.after[path].imports.items()
-                if self.before[path].imports.get(name) != meaning
+                for name, meaning in version.imports.items()
+                if (was := self.before.get(self._origins.get(path, path))) is None
+                or was.imports.get(name) != meaning
             }
-            for path in self.rebound
+            for path, version in self.after.items()
         }
-        self.dangling = dangling(context, self.former_uses, self.sources, redirected)
+        self.dangling = dangling(context, suspects, self.sources, redirected)
+
+    def _followed(self, uses: list[FormerUse]) -> list[FormerUse]:
+        """With each user that has moved at its new place."""
+        moved = {c.old.id: c.new for c in self.changes if c.kind == "moved" and c.old and c.new}
+        return [use._replace(user=moved.get(use.user.id, use.user)) for use in uses]
+
+    def _severed_uses(self, gone: list[SymbolRow]) -> list[FormerUse]:
+        dropped = {
+            path: lost
+            for path, names in self.rebound.items()
+            if (lost := names - (self.after[path].imports.keys() - {STAR}))
+        }
+        redeclared = [
+            (change, {base.id for base in severed.ancestors(self.context, change.symbol)})
+            for change in self.changes
+            if change.kind == "signature"
+        ]
+
+        def ask(old: Context) -> list[FormerUse]:
+            sources = versions.sources(old)
+            symbols = {s for c, kept in redeclared for s in severed.by_declaration(old, c, kept)}
+            for path, names in dropped.items():
+                symbols.update(severed.by_import(old, sources[path].number, names))
+            uses = former_uses(old, sorted(symbols - set(gone)))
+            return [use._replace(survives=True) for use in uses if not use.guessed]
+
+        uses: list[FormerUse] = self._about_old(ask) if dropped or redeclared else []
+        return uses
 
     def _about_old(self, question: Callable[[Context], Any]) -> Any:
         found, parsed, linked = self._ask_old(
@@ -114,6 +155,15 @@ class Comparison:
             "linked": paged.linked + self._linked,
             "skipped": paged.skipped,
         }
+
+
+def _all_uses(old: Context, gone: list[SymbolRow]) -> list[FormerUse]:
+    dependents = Dependents(old)
+    return former_uses(old, gone) + [
+        FormerUse(symbol, step.symbol, step.relation, step.guessed, (), "")
+        for symbol in gone
+        for step in dependents.unwritten(symbol)
+    ]
 
 
 def _blob(sources: dict[str, Source], path: str) -> str | None:

@@ -1,10 +1,12 @@
 """Uses that a change has left pointing at nothing."""
 
+import posixpath
 import re
 from typing import NamedTuple
 
 from gitgraph._change_answers import Dangling
-from gitgraph._facts.model import MODULE_KEY, SYMBOL_BITS
+from gitgraph._facts.model import MODULE_KEY, SYMBOL_BITS, Flag
+from gitgraph._languages import language_of
 from gitgraph._query.calls import _uses
 from gitgraph._query.changes import reading
 from gitgraph._query.changes.versions import Source
@@ -12,10 +14,12 @@ from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import candidates
 
 _WORDS = re.compile(r"[\w$]+")
+_FRESH = "fresh"
+_FOLDER_IS_SCOPE = (".go", ".java", ".kt", ".scala", ".cs", ".swift")
 
 
 class FormerUse(NamedTuple):
-    """A use, on the old side, of a symbol that has been removed or moved."""
+    """A use, on the old side, of a symbol that the change may have put out of its reach."""
 
     target: SymbolRow
     user: SymbolRow
@@ -24,6 +28,8 @@ class FormerUse(NamedTuple):
     #: The names by which the line refers to it.
     keys: tuple[str, ...]
     text: str
+    #: The target is still there, so a use that is merely no longer understood is not broken.
+    survives: bool = False
 
 
 def former_uses(old: Context, gone: list[SymbolRow]) -> list[FormerUse]:
@@ -39,13 +45,44 @@ def former_uses(old: Context, gone: list[SymbolRow]) -> list[FormerUse]:
     return uses
 
 
+def fresh_uses(
+    context: Context, gone: list[SymbolRow], file: int, old_lines: frozenset[str]
+) -> list[FormerUse]:
+    """New lines of a file that hold the name of a symbol that is gone, as after a merge."""
+    by_key: dict[str, list[SymbolRow]] = {}
+    family = context.graph.family(file)
+    for symbol in gone:
+        if language_of(symbol.tag).family == family and not symbol.flags & Flag.LOCAL:
+            by_key.setdefault(symbol.key, []).append(symbol)
+    facts, module = context.graph.facts(file), context.symbol(file << SYMBOL_BITS)
+    named = [
+        (key, text)
+        for reference in facts.references
+        if (key := facts.reference_key(reference)) in by_key and key != MODULE_KEY
+        if (text := reading.line_text(context, file, reference[2])) not in old_lines
+    ]
+    if not named:
+        return []
+    context.graph.link({file: {MODULE_KEY}})
+    query = "SELECT target FROM edges WHERE file = ? AND key = ? AND target > 0"
+    rows = context.db.execute(query, (file, MODULE_KEY)).fetchall()
+    imported = {context.path(target >> SYMBOL_BITS) for (target,) in rows}
+    package = posixpath.dirname(module.path) if module.path.endswith(_FOLDER_IS_SCOPE) else None
+    return [
+        FormerUse(symbol, module, _FRESH, True, (key,), text)
+        for key, text in named
+        for symbol in by_key[key]
+        if symbol.path in imported or posixpath.dirname(symbol.path) == package
+    ]
+
+
 def dangling(
     context: Context,
     uses: list[FormerUse],
     sources: dict[str, Source],
     redirected: dict[str, set[str]],
 ) -> list[Dangling]:
-    """Each name that led to a symbol which is gone, and in the same file now leads nowhere.
+    """Each name that led to a symbol, and in the same file now leads nowhere.
     `redirected` are each file's names that a new import may have taken outside the project."""
     by_file: dict[int, dict[str, list[FormerUse]]] = {}
     for use in uses:
@@ -69,9 +106,13 @@ def _in_file(
 ) -> list[Dangling]:
     facts, tag = context.graph.facts(file), context.graph.rows[file].tag
     targets: dict[tuple[str, int], list[int]] = {}
-    query = "SELECT key, line, target FROM edges WHERE file = ? AND kind != 'overrides'"
-    for key, line, target in context.db.execute(query, (file,)):
-        targets.setdefault((key, line), []).append(target)
+    query = "SELECT key, line, target, tied FROM edges WHERE file = ? AND kind != 'overrides'"
+    edges = context.db.execute(query, (file,)).fetchall()
+    unknown = {(key, line) for key, line, target, _ in edges if target <= 0}
+    for key, line, target, tied in edges:
+        # The linker offers namesakes for a name that it cannot follow.
+        if not (tied and target > 0 and (key, line) in unknown):
+            targets.setdefault((key, line), []).append(target)
     symbols = {symbol.number: symbol for symbol in context.symbols_of(file)}
     places = []
     for reference in facts.references:
@@ -90,7 +131,9 @@ def _in_file(
         same = [use for use in by_key[key] if use.text == text]
         sure = [use for use in same if not use.guessed and use.user.qualified == user.qualified]
         if sure and (ends or not redirected.intersection(_WORDS.findall(text))):
-            use, confidence = sure[0], "resolved"
+            use, confidence = sure[0], "guess" if ends and sure[0].survives else "resolved"
+        elif ends and (fresh := [u for u in same if u.kind == _FRESH and _names_outright(u)]):
+            use, confidence = fresh[0], "guess"
         elif (key, line, user) in unbound or (
             ends and key != MODULE_KEY and not candidates(context, key, min(ends), tag)
         ):
@@ -108,6 +151,13 @@ def _in_file(
             )
         )
     return found
+
+
+def _names_outright(use: FormerUse) -> bool:
+    """Bare or through its module, so that a namesake elsewhere does not excuse it."""
+    module = re.escape(posixpath.splitext(posixpath.basename(use.target.path))[0])
+    written = rf"(?<![\w.$])(?:{module}\.)?{re.escape(use.target.key)}\b"
+    return not use.target.parent and bool(re.search(written, use.text))
 
 
 def _unbound(

@@ -1,13 +1,18 @@
 """One step outwards: the symbols that depend directly on another."""
 
+import posixpath
+import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from gitgraph._facts.model import FUNCTION_KINDS, SYMBOL_BITS, TYPE_KINDS, Flag
-from gitgraph._facts.record import DEFINED
+from gitgraph._facts.record import DEFINED, USED
+from gitgraph._link.linker import STAR
 from gitgraph._query.calls import MAX_CANDIDATES, _uses
+from gitgraph._query.changes import reading
 from gitgraph._query.changes.selection import fixture_users, is_case
-from gitgraph._query.changes.versions import is_module
+from gitgraph._query.changes.versions import is_module, row_of
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.testing import is_test
 
@@ -25,11 +30,29 @@ class Dependents:
         self.vague: set[str] = set()
 
     def of(self, symbol: SymbolRow, *, changed: bool) -> list[Step]:
-        steps = [*self._users(symbol, changed), *self._surroundings(symbol)]
+        steps = [*self._users(symbol, changed), *self.unwritten(symbol)]
         if changed and symbol.parent and symbol.kind in ("method", "property"):
             steps += self._overriders(symbol)
-        steps += [Step(user, "fixture", False) for user in fixture_users(self._context, symbol)]
         return sorted(set(steps), key=lambda step: (step.guessed, step.symbol.place, step.relation))
+
+    def unwritten(self, symbol: SymbolRow) -> list[Step]:
+        """Those that depend on it without a use that the graph records."""
+        users = fixture_users(self._context, symbol)
+        return [
+            *self._surroundings(symbol),
+            *self._package_tests(symbol),
+            *[Step(user, "fixture", False) for user in users],
+        ]
+
+    def _package_tests(self, symbol: SymbolRow) -> Iterator[Step]:
+        """Go loads a whole folder for its tests, with no import."""
+        loaded = is_module(symbol) and not is_test(symbol.path)
+        called = not symbol.parent and symbol.name in ("init", "TestMain")
+        if symbol.path.endswith(".go") and (loaded or called):
+            folder = posixpath.dirname(symbol.path)
+            for file, path in list(self._context.graph.paths.items()):
+                if path.endswith("_test.go") and posixpath.dirname(path) == folder:
+                    yield Step(self._context.symbol(file << SYMBOL_BITS), "imports", False)
 
     def _users(self, symbol: SymbolRow, changed: bool) -> Iterator[Step]:
         context = self._context
@@ -54,9 +77,8 @@ class Dependents:
         """What can run it without naming it: the function that hands out a closure, and whoever
         has an object whose method the language or outside code calls."""
         context = self._context
-        if not symbol.parent:
+        if not (parent := self._parent(symbol)):
             return
-        parent = context.symbol(symbol.parent)
         if parent.kind in FUNCTION_KINDS or symbol.flags & Flag.LOCAL:
             yield Step(parent, "contains", False)
         elif parent.kind in TYPE_KINDS and symbol.kind in ("method", "property"):
@@ -67,6 +89,17 @@ class Dependents:
             if special or linker.unseen_callers(method):
                 yield Step(parent, "contains", True)
 
+    def _parent(self, symbol: SymbolRow) -> SymbolRow | None:
+        """For a member of an extension, which is no symbol, the type that it extends."""
+        if not symbol.parent:
+            return None
+        self._context.graph.list_symbols([symbol.file])
+        if rows := self._context.symbols("symbols.id = ?", symbol.parent):
+            return rows[0]
+        linker, member = self._context.graph.symbol(symbol.number)
+        owner = linker.owner_of(member)
+        return row_of(self._context, owner) if owner else None
+
     def _overriders(self, symbol: SymbolRow) -> list[Step]:
         context = self._context
         context.graph.link_names([symbol.key], context.graph.family(symbol.file), DEFINED)
@@ -75,9 +108,33 @@ class Dependents:
         return [Step(context.symbol(source), "overrides", False) for (source,) in rows]
 
     def naming(self, file: int, names: set[str]) -> list[Step]:
-        """The symbols of a file that use one of these names."""
-        facts = self._context.graph.facts(file)
-        symbols = {symbol.number: symbol for symbol in self._context.symbols_of(file)}
-        owners = {r[3] for r in facts.references if r[3] and facts.reference_key(r) in names}
-        numbers = [file << SYMBOL_BITS | owner for owner in sorted(owners)]
-        return [Step(symbols[n], "imports", False) for n in numbers if n in symbols]
+        """The symbols of a file that hold one of these names. The text is searched, since a name
+        that has lost its import may leave no reference."""
+        if not (words := "|".join([re.escape(name) for name in names if name != STAR])):
+            return []
+        named = re.compile(rf"(?<![\w$])(?:{words})(?![\w$])")
+        lines = reading.source(self._context, file).split("\n")
+        symbols = [
+            symbol
+            for symbol in self._context.symbols_of(file)[1:]
+            if symbol.kind in FUNCTION_KINDS or not symbol.flags & Flag.LOCAL
+        ]
+        owners = set()
+        for number in [number for number, line in enumerate(lines, 1) if named.search(line)]:
+            owners.update([s for s in symbols if s.start_line <= number <= s.end_line][-1:])
+        return [Step(owner, "imports", False) for owner in sorted(owners)]
+
+    def importing(self, module: SymbolRow, names: set[str]) -> list[Step]:
+        """The files that seem to take one of these names from `module`."""
+        graph = self._context.graph
+        files = {file for name in names for file in graph.files_with(USED, name)} - {module.file}
+        steps = self._users(module, changed=True) if files else ()
+        taken = re.compile(rf"(?:{'|'.join(map(re.escape, names))})\b")
+        stem = re.escape(PurePosixPath(module.path.removesuffix("/__init__.py")).stem)
+        through = re.compile(rf"\b{stem}(?:\.| import (?:\([^)]*|.*)\b){taken.pattern}")
+        return [
+            step._replace(guessed=True)
+            for step in steps
+            if step.symbol.file in files
+            and through.search(reading.source(self._context, step.symbol.file))
+        ]

@@ -43,6 +43,8 @@ class _Walk:
         self._pending: list[Reached] = []
         self.found: dict[int, Reached] = {}
         self.notes: list[str] = []
+        edited = [c.new for c in comparison.changes if c.new and c.kind != "added"]
+        self._edited = {symbol.path for symbol in edited if not is_module(symbol)}
         self._start()
         self._spread()
 
@@ -58,7 +60,8 @@ class _Walk:
                 self._add(Step(change.new, "", False), 0, "")
             if change.new and is_module(change.new):
                 names = comparison.rebound.get(change.new.path, set())
-                for step in self._dependents.naming(change.new.file, names):
+                steps = self._dependents.naming(change.new.file, names)
+                for step in steps + self._dependents.importing(change.new, names):
                     self._add(step, 1, change.new.id)
         broken = {site.path for site in comparison.dangling}
         present: dict[str, dict[str, SymbolRow]] = {}
@@ -71,9 +74,17 @@ class _Walk:
             user = present.get(path, {}).get(use.user.qualified)
             if user and (use.kind != "imports" or path in broken):
                 self._add(Step(user, use.kind, use.guessed), 1, use.target.id)
+        for site in comparison.dangling:
+            for symbol in comparison.context.symbols_of(comparison.sources[site.path].number):
+                if symbol.id == site.id:
+                    step = Step(symbol, "references", site.confidence == "guess")
+                    self._add(step, 1, site.target)
 
     def _only_imports_changed(self, symbol: SymbolRow) -> bool:
-        """Then those who import the file are not affected, unless they use what is."""
+        """Then those who import the file are not affected, unless they use what is. If no
+        symbol of the file was edited, only they can show that it still loads."""
+        if symbol.path not in self._edited:
+            return False
         old, new = (s.get(symbol.path) for s in (self._comparison.before, self._comparison.after))
         if not (is_module(symbol) and old and new) or old.effects != new.effects:
             return False

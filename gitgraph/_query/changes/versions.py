@@ -4,8 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gitgraph._facts.model import ALIAS_KINDS, FILE_NAME, TYPE_KINDS, Flag, Use, operands
+from gitgraph._facts.model import (
+    ALIAS_KINDS,
+    FILE_NAME,
+    SYMBOL_BITS,
+    TYPE_KINDS,
+    Flag,
+    Use,
+    operands,
+)
 from gitgraph._git.repository import decode_path
+from gitgraph._link.project import Symbol
 from gitgraph._query.changes import reading
 from gitgraph._query.context import Context, SymbolRow
 
@@ -39,6 +48,8 @@ class FileVersion(NamedTuple):
     imports: dict[str, list[object]]
     #: The top level without its imports: what runs when the file is loaded.
     effects: Text
+    #: Without their margins.
+    lines: frozenset[str]
 
 
 class Source(NamedTuple):
@@ -55,6 +66,15 @@ def sources(context: Context) -> dict[str, Source]:
 
 def is_module(symbol: SymbolRow) -> bool:
     return symbol.qualified == FILE_NAME
+
+
+def row_of(context: Context, symbol: Symbol) -> SymbolRow | None:
+    """None for what only the linker knows, such as a built-in type."""
+    if symbol.file.number not in context.graph.rows:
+        return None
+    context.graph.list_symbols([symbol.file.number])
+    rows = context.symbols("symbols.id = ?", symbol.file.number << SYMBOL_BITS | symbol.index)
+    return rows[0] if rows else None
 
 
 def read(context: Context, files: Iterable[int]) -> dict[str, FileVersion]:
@@ -128,4 +148,5 @@ def _file_version(context: Context, file: int) -> FileVersion:
             imports.setdefault(definition.name, []).append(spelled(definition.value))
             importing.add(definition.line)
     effects = filter(_WORD.search, _code(text_at(top - importing), facts.language))
-    return FileVersion(versions, imports, tuple(effects))
+    written = frozenset([reading.line_text(context, file, n + 1) for n in range(len(lines))])
+    return FileVersion(versions, imports, tuple(effects), written)
