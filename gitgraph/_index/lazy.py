@@ -58,6 +58,7 @@ class LazyGraph:
         self._packs = sorted({p for r in self.rows.values() for p in (r.pack, r.precise_pack)})
         self._facts: dict[int, Facts] = {}
         self._linkers: dict[str, Linker] = {}
+        self._aliases: dict[int, dict[str, list[int]]] = {}
         self._listed: set[int] = set()
 
     def family(self, file: int) -> str:
@@ -128,6 +129,17 @@ class LazyGraph:
         linker.begin()
         return linker, linker.project.file(self.paths[file]).symbols[index]
 
+    def aliases(self, file: int) -> Mapping[str, list[int]]:
+        """For each name, the places of the file's definitions that may be an alias of it."""
+        if file not in self._aliases:
+            facts = self.facts(file)
+            places: dict[str, list[int]] = {}
+            for place, definition in enumerate(facts.definitions):
+                for key in facts.aliased_keys(definition):
+                    places.setdefault(key, []).append(place)
+            self._aliases[file] = places
+        return self._aliases[file]
+
     def list_symbols(self, files: Iterable[int]) -> None:
         """Make sure that the table `symbols` has these files."""
         for file in files:
@@ -195,6 +207,7 @@ class LazyGraph:
             if len(self._facts) > MAX_LOADED_FILES:
                 self._facts.clear()
                 self._linkers.clear()
+                self._aliases.clear()
             with self._store.blaming(self.rows[file].pack):
                 try:
                     edges, touched = self._edges(file, keys and keys - present)

@@ -15,6 +15,12 @@ Route = tuple[int, list[str], bool, list[int] | None, list[int]]
 _OVERRIDABLE = FUNCTION_KINDS | {"property", "field"}
 
 
+def _module_names(path: str) -> list[str]:
+    """`from package import module` names a module as a member: after its file or its folder."""
+    folder, _, name = path.rpartition("/")
+    return [key for key in (MODULE_KEY, name.partition(".")[0], folder.rpartition("/")[2]) if key]
+
+
 class Reach:
     def __init__(self, context: Context, symbol: SymbolRow) -> None:
         self._context = context
@@ -60,7 +66,7 @@ class Reach:
 
     def names(self, number: int) -> list[str]:
         linker, symbol = self._graph.symbol(number)
-        keys = linker.spellings(symbol) if symbol.index else [MODULE_KEY]
+        keys = linker.spellings(symbol) if symbol.index else _module_names(symbol.file.path)
         wanted = {number}
         if symbol.kind == "constructor" and (owner := linker.owner_of(symbol)):
             keys += linker.spellings(owner)
@@ -77,14 +83,14 @@ class Reach:
         linker.begin()
         file = linker.project.file(self._graph.paths[number])
         names = set()
-        for alias in file.symbols:
-            if key in file.facts.aliased_keys(alias.definition):
-                for want in (Want.VALUE, Want.CALLEE, Want.TYPE):
-                    values = through_aliases(linker, linker.meaning([alias], want), want)
-                    is_unsure = alias.kind == "import" and ANYTHING[0] in values
-                    if is_unsure or any(v.symbol and v.symbol.number in wanted for v in values):
-                        names.add(alias.name)
-                        break
+        for place in self._graph.aliases(number).get(key, ()):
+            alias = file.symbols[place]
+            for want in (Want.VALUE, Want.CALLEE, Want.TYPE):
+                values = through_aliases(linker, linker.meaning([alias], want), want)
+                is_unsure = alias.kind == "import" and ANYTHING[0] in values
+                if is_unsure or any(v.symbol and v.symbol.number in wanted for v in values):
+                    names.add(alias.name)
+                    break
         return names
 
     def _constructions(self) -> list[Route]:

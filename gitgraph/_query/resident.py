@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
+from gitgraph._facts.model import TYPE_KINDS
 from gitgraph._index.lazy import MAX_LOADED_FILES
 from gitgraph._index.live import LiveIndex
 from gitgraph._index.resident import ResidentGraph
@@ -50,6 +51,11 @@ class ResidentContext(Context):
             self._reporter.progress("Loading", done, len(loaded))
             self._file(file)
             graph.symbol(symbols[0].number)
+            graph.aliases(file)
+            for symbol in symbols:
+                if symbol.kind in TYPE_KINDS:
+                    linker, heir = graph.symbol(symbol.number)
+                    linker.ancestors(heir)  # which it remembers
 
     def once(self, question: str, work: Callable[[], _T]) -> _T:
         if question not in self._kept:
