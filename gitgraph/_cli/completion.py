@@ -9,11 +9,7 @@ from gitgraph._facts.model import HIDDEN_KINDS, KINDS
 
 #: What a value can be, by its placeholder or its argument's name. All else completes as a file,
 #: with which an id also begins.
-_CHOICES = {
-    "WHEN": "always never auto",
-    "LEVEL": "guess resolved precise",
-    "KINDS": " ".join(sorted(set(KINDS) - HIDDEN_KINDS)),
-}
+_CHOICES = {"KINDS": " ".join(sorted(set(KINDS) - HIDDEN_KINDS))}
 _REVISIONS = ("REV", "RANGE", "A", "B")
 _LIST_REVISIONS = "git for-each-ref --format='%(refname:short)' 2>/dev/null"
 #: A summary that ends as in "The format: text or markdown." lists its choices.
@@ -153,21 +149,31 @@ def _fish_values(placeholder: str, summary: str) -> str:
     return f"-f -a {quote(choices)}" if (choices := _choices(placeholder, summary)) else "-F"
 
 
+_FISH = """\
+# Whether the command is the one given, or without an argument, is still to come.
+function __gitgraph_is
+    set -l said (commandline -opc)
+    set -l start 1
+    if test "$said[1]" = git
+        set start (contains -i -- graph $said); or return
+    end
+    set -l at (math $start + 1)
+    test "$said[$at]" = "$argv[1]"
+end
+"""
+
+
 def _fish() -> str:
-    """Fish completes `git graph` as it does `git-graph`."""
     rules = []
     for name, command in COMMANDS.items():
-        rules.append(f"-n __fish_use_subcommand -f -a {name} -d {quote(command.summary)}")
+        rules.append(f"-n __gitgraph_is -f -a {name} -d {quote(command.summary)}")
         within = f"-n '__gitgraph_is {name}'"
         for o in command.options:
             values = "" if o.kind is bool else f" -r {_fish_values(o.value, o.summary)}"
             rules.append(f"{within} -l {o.flag[2:]} -d {quote(o.summary)}{values}")
         if (values := _fish_values(*_argument(command))) != "-F":
             rules.append(f"{within} {values}")
-    lines = ["function __gitgraph_is", "    set -l said (commandline -opc)"]
-    lines += ['    test "$said[2]" = $argv[1]', "end"]
-    lines += [f"complete -c gitgraph -c git-graph {rule}" for rule in rules]
-    return "\n".join([*lines, ""])
+    return _FISH + "".join([f"complete -c gitgraph -c git-graph -c git {r}\n" for r in rules])
 
 
 def script(shell: str) -> str:

@@ -26,7 +26,7 @@ _NOTHING = {
     "impls": "has no subtypes, implementations or overrides",
     "outline": "defines no symbols",
     "deps": "has no imports in or out",
-    "path": "has no chain of calls to",
+    "path": "has no known chain of calls to",
 }
 
 

@@ -1,6 +1,7 @@
 """Writing to a terminal: text from a repository must never act as a control sequence."""
 
 import io
+import os
 import sys
 import time
 
@@ -41,6 +42,8 @@ def quoted(path: str) -> str:
 
 
 def complain(level: str, message: str) -> None:
+    if level == "hint" and os.environ.get("GIT_ADVICE", "").lower() in ("0", "false", "no", "off"):
+        return
     sys.stdout.flush()
     print(f"{level}: {safe(message)}", file=sys.stderr, flush=True)
 

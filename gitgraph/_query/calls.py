@@ -1,11 +1,12 @@
 """`callers`, `callees` and `refs`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitgraph._answers import Answer, Result
-from gitgraph._facts.model import SYMBOL_BITS
+from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS
 from gitgraph._languages import language_of
+from gitgraph._query import unread
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import candidates, guess_targets
 from gitgraph._query.paging import Page, answer
@@ -193,6 +194,12 @@ def callee_sites(context: Context, symbol: SymbolRow) -> tuple[list[Site], list[
     return sorted(sites.values()), notes
 
 
+def _unread_users(context: Context, symbol: SymbolRow, sites: Sized) -> list[str]:
+    """Before anything is deleted for having no users, every doubt is named."""
+    names = {key for route in _routes(context, symbol) for key in route[1]}
+    return unread.around(context, [symbol], names if sites and symbol.name != FILE_NAME else None)
+
+
 def _calls(context: Context, symbol: SymbolRow, page: Page, *, inward: bool) -> Answer:
     if page.depth == 1:
         sites, notes = (caller_sites if inward else callee_sites)(context, symbol)
@@ -200,6 +207,12 @@ def _calls(context: Context, symbol: SymbolRow, page: Page, *, inward: bool) -> 
         from gitgraph._query.chains import tree
 
         sites, notes = tree(context, symbol, page, inward=inward)
+    if not inward:
+        notes += unread.among(context, {symbol.file, *[site.file for site in sites]})
+    elif page.depth == 1:
+        notes += _unread_users(context, symbol, sites)
+    else:
+        notes += unread.around(context, [symbol])
     return answer(context, page, sites, describer(context), symbol=symbol.id, notes=notes)
 
 
@@ -217,7 +230,7 @@ def refs(context: Context, symbol: SymbolRow, page: Page) -> Answer:
         # Of several uses on a line the surest stands for all, and among those a call.
         place, site = (use.symbol, use.file, use.line), use._replace(details=(("edge", kind),))
         sites[place] = min(site, sites.get(place, site))
-    notes = _unseen_note(context, symbol)
+    notes = _unseen_note(context, symbol) + _unread_users(context, symbol, sites)
     return answer(
         context, page, sorted(sites.values()), describer(context), symbol=symbol.id, notes=notes
     )

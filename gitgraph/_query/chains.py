@@ -5,15 +5,18 @@ from dataclasses import replace
 from gitgraph._answers import Answer
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS
+from gitgraph._query import unread
 from gitgraph._query.calls import Site, callee_sites, caller_sites, describer
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
 from gitgraph._query.symbols import about
+from gitgraph._query.testing import is_test
 
 #: A walk follows no more symbols than this, and says so when it stops.
 MAX_FOLLOWED = 2000
 #: Guesses fan out so fast that a chain through many of them would mean nothing.
 _MAX_FOLLOWED_GUESSING = 200
+_NAMED_SYMBOLS = 3
 
 
 def _constructors(context: Context, symbol: SymbolRow) -> list[SymbolRow]:
@@ -24,12 +27,14 @@ def _constructors(context: Context, symbol: SymbolRow) -> list[SymbolRow]:
     return [context.symbol(n) for n in context.once(f"constructors {symbol.number}", ask_linker)]
 
 
-def _next_sites(context: Context, symbol: SymbolRow, *, inward: bool) -> list[Site]:
+def _step(context: Context, symbol: SymbolRow, *, inward: bool) -> tuple[list[Site], list[str]]:
+    """The next sites, and notes on what they leave out."""
     if inward:
-        return [] if symbol.name == FILE_NAME else caller_sites(context, symbol)[0]
+        return ([], []) if symbol.name == FILE_NAME else caller_sites(context, symbol)
     # A call of a class runs its constructor, not its body.
     running = _constructors(context, symbol) if symbol.kind in TYPE_KINDS else [symbol]
-    return sorted([site for part in running for site in callee_sites(context, part)[0]])
+    parts = [callee_sites(context, part) for part in running]
+    return sorted([s for sites, _ in parts for s in sites]), [n for _, ns in parts for n in ns]
 
 
 def tree(
@@ -44,6 +49,7 @@ def tree(
     followed_at: dict[int, tuple[int, Site]] = {}
     guessed: set[int] = set()
     cut: set[int] = set()
+    unsure: list[str] = []
     queue = [(root.number, 1)]
     for number, depth in queue:
         for site in branches[number] if depth < page.depth else ():
@@ -55,11 +61,16 @@ def tree(
                 cut.add(site.symbol)
             else:
                 reached = context.symbol(site.symbol)
-                branches[site.symbol] = _next_sites(context, reached, inward=inward)
+                branches[site.symbol], doubts = _step(context, reached, inward=inward)
+                # Every test is called by its runner, which is no news.
+                unsure += [reached.id] if doubts and not (inward and is_test(reached.path)) else []
                 followed_at[site.symbol] = (number, site)
                 queue.append((site.symbol, depth + 1))
     if guessed - branches.keys():
         notes.append("guesses are listed, but not followed further")
+    if unsure:
+        named = ", ".join(unsure[:_NAMED_SYMBOLS]) + ", ..." * (len(unsure) > _NAMED_SYMBOLS)
+        notes.append(f"more may lie beyond {named}; ask about each for its notes")
     if cut:
         notes.append(f"stopped after {MAX_FOLLOWED:,} symbols; {len(cut):,} more were not followed")
     sites = []
@@ -89,7 +100,7 @@ def _search(
             break
         if followed >= (_MAX_FOLLOWED_GUESSING if guessing else MAX_FOLLOWED):
             return None, True
-        for site in _next_sites(context, context.symbol(number), inward=True):
+        for site in _step(context, context.symbol(number), inward=True)[0]:
             trusted = not page.filter or page.filter.trusts(site.confidence)
             if site.symbol in onward or not trusted or (site.guessed and not guessing):
                 continue
@@ -109,6 +120,10 @@ def _search(
     return chain, False
 
 
+def _callback_note(context: Context, target: SymbolRow) -> list[str]:
+    return [f"{target.id}: {note}" for note in caller_sites(context, target)[1]]
+
+
 def _between(context: Context, source: SymbolRow, target: SymbolRow, page: Page) -> Answer:
     notes = []
     chain, gave_up = _search(context, source, target, page, guessing=False)
@@ -117,6 +132,8 @@ def _between(context: Context, source: SymbolRow, target: SymbolRow, page: Page)
     if chain is None and (not page.filter or page.filter.trusts("guess")):
         chain, gave_up = _search(context, source, target, page, guessing=True)
         notes += ["not every chain through guesses was tried"] if gave_up else []
+    if chain is None:
+        notes += _callback_note(context, target) + unread.around(context, [source, target])
     start = Site(False, False, source.path, source.line, source.place, "", True, source.number,
                  source.file, (("depth", 0),))  # fmt: skip
     sites = [] if chain is None else [start, *chain]

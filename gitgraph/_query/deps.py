@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from gitgraph._answers import Answer
 from gitgraph._facts.model import SYMBOL_BITS, Flag, Use
 from gitgraph._languages import language_of
+from gitgraph._query import unread
 from gitgraph._query.calls import MAX_CANDIDATES, Site, describer
 from gitgraph._query.context import Context
 from gitgraph._query.guesses import candidates
@@ -50,6 +51,17 @@ def _imports(context: Context, condition: str, value: object) -> Iterator[tuple[
             yield site, end
 
 
+def _drop_implied_modules(
+    context: Context, sites: dict[tuple[int, int, int], Site], page: Page
+) -> None:
+    """`from a import b` is one result, not one for `a` and one for `b`."""
+    for (file, line, number), site in list(sites.items()):
+        module = number >> SYMBOL_BITS << SYMBOL_BITS
+        shown = not site.guessed and (not page.filter or page.filter.passes(context, site))
+        if number != module and module >> SYMBOL_BITS != file and shown:
+            sites.pop((file, line, module), None)
+
+
 def deps(context: Context, text: str, page: Page) -> Answer:
     files, notes = readable_files(context, text)
     if not files:
@@ -72,6 +84,9 @@ def deps(context: Context, text: str, page: Page) -> Answer:
         for site, end in _imports(context, "key = ?", key):
             if end >> SYMBOL_BITS in files and site.file not in files:
                 add(site, "in")
+    _drop_implied_modules(context, sites, page)
+    if context.view.get("skipped"):
+        notes = unread.around(context, [context.symbol(f << SYMBOL_BITS) for f in files]) or notes
     if all(site.file in files for site in sites.values()):
         notes.append("nothing imports it, but not every use needs an import; ask for `refs`")
     ordered = sorted(sites.values(), key=lambda site: (site.guessed, site.file not in files, site))

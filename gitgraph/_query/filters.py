@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Collection
 from fnmatch import fnmatchcase
+from typing import Any
 
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import HIDDEN_KINDS, KINDS
@@ -74,6 +75,10 @@ class Filter:
 
     def trusts(self, confidence: str) -> bool:
         return CONFIDENCES.index(confidence) >= self._least
+
+    def passes(self, context: Context, item: Any) -> bool:
+        """`item` has the number of its `symbol`, and a `confidence`."""
+        return self.trusts(item.confidence) and self.admits(context.symbol(item.symbol))
 
     def admits(self, symbol: SymbolRow) -> bool:
         return (

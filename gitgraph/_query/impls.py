@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gitgraph._answers import Answer, Result
+from gitgraph._query import unread
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
 
@@ -45,4 +46,20 @@ def impls(context: Context, symbol: SymbolRow, page: Page) -> Answer:
         ]
 
     heirs = [Heir._make(row) for row in context.once(f"heirs {symbol.number}", search)]
-    return answer(context, page, heirs, describe, symbol=symbol.id)
+    notes = unread.around(context, [symbol], _names(context, symbol, heirs))
+    return answer(context, page, heirs, describe, symbol=symbol.id, notes=notes)
+
+
+def _names(context: Context, symbol: SymbolRow, heirs: list[Heir]) -> list[str] | None:
+    """What a file with a further heir would mention."""
+
+    def ask_linker() -> list[str]:
+        from gitgraph._query.reach import Reach
+
+        return Reach(context, symbol).names(symbol.number)
+
+    # An interface can be implemented without being named.
+    if not heirs or symbol.kind == "interface" or not context.view.get("skipped"):
+        return None
+    names = context.once(f"names {symbol.number}", ask_linker)
+    return [*names, *{context.symbol(heir.symbol).key for heir in heirs}]

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
 
 from gitgraph._answers import Answer, Result
 from gitgraph._errors import UsageError
-from gitgraph._git.repository import decode_path
+from gitgraph._query import unread
 from gitgraph._query.context import Context
 
 if TYPE_CHECKING:
     from gitgraph._query.filters import Filter
-
-_NAMED_FILES = 3
 
 
 class _Item(Protocol):
@@ -33,19 +31,6 @@ class Page(NamedTuple):
     depth: int = 1
 
 
-def unread_note(files: list[tuple[str, str]]) -> list[str]:
-    """`files` are paths, each with the reason why it is not wholly in the graph."""
-    if not files:
-        return []
-    named = "; ".join([f"{path} ({why})" for path, why in sorted(files)[:_NAMED_FILES]])
-    count = "1 file" if len(files) == 1 else f"{len(files):,} files"
-    return [f"{count} could not be read in full: {named}{'; ...' * (len(files) > _NAMED_FILES)}"]
-
-
-def _wanted(context: Context, wanted: "Filter", item: Any) -> bool:
-    return wanted.trusts(item.confidence) and wanted.admits(context.symbol(item.symbol))
-
-
 def answer(
     context: Context,
     page: Page,
@@ -59,13 +44,14 @@ def answer(
         raise UsageError(f"the limit must be 0 (for all) or more, not {page.limit!r}")
     view, found = context.view, len(items)
     if page.filter and status == "ok":
-        items = [item for item in items if _wanted(context, page.filter, item)]
+        items = [item for item in items if page.filter.passes(context, item)]
     notes = list(fields.pop("notes", ()))
     if hidden := found - len(items):
         notes.append(f"the filters hide {hidden:,} of {found:,}")
-    if not items and view.get("skipped") and not any("not be read in" in note for note in notes):
-        rows = context.db.execute("SELECT path, note FROM files WHERE note != ''")
-        notes += unread_note([(decode_path(path), why) for path, why in rows])
+    # A question about a symbol knows which files can matter, and has named them itself.
+    unexplained = not found and "symbol" not in fields and view.get("skipped")
+    if unexplained and not any("not be read in" in note for note in notes):
+        notes += unread.anywhere(context)
     paged = page.cursor or 0 < page.limit < len(items)
     identities = [item.identity for item in items] if paged else []
     version = f"{zlib.crc32(ascii(identities).encode()):08x}"

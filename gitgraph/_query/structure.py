@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from gitgraph._answers import Answer, Result
 from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS, TYPE_KINDS
 from gitgraph._languages import language_of
+from gitgraph._query import unread
 from gitgraph._query.context import Context, SymbolRow
-from gitgraph._query.paging import Page, answer, unread_note
+from gitgraph._query.paging import Page, answer
 from gitgraph._query.symbols import candidates_for, definitions, not_found
+
+_NAMED_BASES = 5
 
 
 def show(context: Context, text: str, page: Page) -> Answer:
@@ -27,7 +30,8 @@ def show(context: Context, text: str, page: Page) -> Answer:
         return not_found(context, text, page)
     if len(symbols) > 1:
         return answer(context, page, symbols, definitions(context), "ambiguous")
-    return answer(context, page._replace(filter=None), symbols, describe, symbol=symbols[0].id)
+    page, notes = page._replace(filter=None), unread.among(context, [symbols[0].file])
+    return answer(context, page, symbols, describe, symbol=symbols[0].id, notes=notes)
 
 
 def readable_files(context: Context, text: str) -> tuple[dict[int, str], list[str]]:
@@ -35,13 +39,12 @@ def readable_files(context: Context, text: str) -> tuple[dict[int, str], list[st
     from gitgraph._query.filters import files_at
 
     files = files_at(context, text)
-    readable, unread = {}, []
+    readable = {}
     for file, tag, note in context.db.execute("SELECT id, tag, note FROM files"):
-        if file in files:
-            unread += [(files[file], note)] if note else []
-            if (not note or note.startswith("partly")) and not language_of(tag).manifest:
-                readable[file] = files[file]
-    return readable, unread_note(unread)
+        read = not note or note.startswith("partly")
+        if file in files and read and not language_of(tag).manifest:
+            readable[file] = files[file]
+    return readable, unread.among(context, files)
 
 
 def no_file(context: Context, text: str, page: Page, notes: list[str]) -> Answer:
@@ -104,4 +107,17 @@ def members(context: Context, symbol: SymbolRow, page: Page) -> Answer:
         if (member.parent or file << SYMBOL_BITS) in blocks and member.name != FILE_NAME
     ]
     own_first = sorted(_in_order(found), key=lambda member: member.file != symbol.file)
-    return answer(context, page, own_first, definitions(context), symbol=symbol.id)
+    notes = _bases_note(context, symbol) + unread.around(context, [symbol], [symbol.key])
+    return answer(context, page, own_first, definitions(context), symbol=symbol.id, notes=notes)
+
+
+def _bases_note(context: Context, symbol: SymbolRow) -> list[str]:
+    def ask_linker() -> list[int]:
+        linker, heir = context.graph.symbol(symbol.number)
+        bases = [value.symbol for value in linker.ancestors(heir)]
+        return [base.number for base in bases if base and base.file.number and base is not heir]
+
+    bases = context.once(f"bases {symbol.number}", ask_linker) if symbol.kind in TYPE_KINDS else []
+    shown = ", ".join([context.symbol(base).id for base in bases[:_NAMED_BASES]])
+    more = ", ..." * (len(bases) > _NAMED_BASES)
+    return [f"inherited members are not listed; see {shown}{more}"] if bases else []

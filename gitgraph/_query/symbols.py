@@ -12,6 +12,7 @@ from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS, Flag
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._languages import language_of
+from gitgraph._query import unread
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
 
@@ -180,7 +181,8 @@ def find(context: Context, text: str, page: Page) -> Answer:
     symbols = matches(context, text)
     if not symbols:
         return not_found(context, text, page)
-    found = answer(context, page, symbols, definitions(context))
+    notes = unread.around(context, symbols, {symbol.key for symbol in symbols})
+    found = answer(context, page, symbols, definitions(context), notes=notes)
     return found if found.total else replace(found, status="not_found")
 
 
