@@ -13,6 +13,8 @@ from gitgraph._query.reach import Reach
 
 #: Here a type implements an interface without naming it, so the edge has the type's name.
 _STRUCTURAL = ("go",)
+#: Here the function `area.circle` overrides `area`, and the edge has the longer name.
+_DOTTED_METHODS = ("r",)
 _TYPES = TYPE_KINDS | {"type"}
 _EDGES = """SELECT source, kind, tied, precise, file FROM edges
             WHERE key = ? AND target = ? AND kind IN ('inherits', 'implements', 'overrides')"""
@@ -65,7 +67,11 @@ class Heirs:
             keys |= {m.number: [*names, MIXED_KEY] for m in members if m.key == key}
         for base in bases:
             if base.kind not in _TYPES and base not in members:
-                graph.link_names([base.key], self._family, DEFINED)
+                names = {base.key}
+                if language_of(base.tag).name in _DOTTED_METHODS:
+                    names.update([n for n in graph.defined_names() if n.startswith(base.key + ".")])
+                graph.link_names(sorted(names), self._family, DEFINED)
+                keys[base.number] = sorted({*keys[base.number], *names})
         return keys
 
     def _edges(self, base: SymbolRow, keys: list[str]) -> Iterator[tuple[int, str, str]]:

@@ -18,7 +18,9 @@ _OVERRIDABLE = FUNCTION_KINDS | {"property", "field"}
 def _module_names(path: str) -> list[str]:
     """`from package import module` names a module as a member: after its file or its folder."""
     folder, _, name = path.rpartition("/")
-    return [key for key in (MODULE_KEY, name.partition(".")[0], folder.rpartition("/")[2]) if key]
+    stem = name.partition(".")[0]
+    capital = stem[:1].upper() + stem[1:]  # as OCaml has it
+    return [key for key in (MODULE_KEY, stem, capital, folder.rpartition("/")[2]) if key]
 
 
 class Reach:

@@ -25,11 +25,11 @@ def unread_note(files: list[tuple[str, str]]) -> list[str]:
 
 
 def _unread(context: Context) -> list[tuple[int, str, str]]:
-    """Each file with its family of languages and the reason."""
+    """Each file with its family of languages, which links and submodules lack, and the reason."""
 
     def look_up() -> list[tuple[int, str, str]]:
         rows = context.db.execute("SELECT id, tag, note FROM files WHERE note != ''")
-        return [(file, language_of(tag).family, why) for file, tag, why in rows]
+        return [(file, tag and language_of(tag).family, why) for file, tag, why in rows]
 
     return context.once("unread", look_up) if context.view.get("skipped") else []
 
@@ -68,7 +68,7 @@ def around(
     if not (files := _unread(context)):
         return []
     families = {language_of(tag).family for tag in {symbol.tag for symbol in symbols}}
-    files = [row for row in files if row[1] in families]
+    files = [row for row in files if row[1] in families or not (row[1] or names)]
     if names and len(files) <= _MAX_SEARCHED_FILES:
         files = [
             (file, family, why)

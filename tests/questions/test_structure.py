@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotated import FIXTURES, read_fixture
 from gitgraph import UsageError
 
 SOURCES = {
@@ -229,3 +230,18 @@ def test_notes_name_the_unread_files_that_can_matter(zoo):
     assert named(graph.find("nothing")) == list(broken)
     zoo.write({"silent.py": "def (:\n bark\n"})
     assert named(graph.callers("bark")) == ["mentions.py", "silent.py"]
+
+
+@pytest.mark.parametrize("fixture", ["ocaml/modules.txt", "r/package.txt"])
+def test_deps_and_impls_find_what_the_whole_graph_has(repo, fixture, tmp_path):
+    """Here an edge has another name than what it leads to."""
+    graph = repo.write(read_fixture(FIXTURES / fixture)[0]).graph
+    edges = [r for r in repo.export_from_nothing(tmp_path / "all") if r["type"] == "edge"]
+    edges = [edge for edge in edges if edge["kind"] in ("imports", "overrides")]
+    assert edges
+    for edge in edges:
+        file = edge["to"].partition("::")[0]
+        if edge["kind"] == "overrides":
+            assert edge["from"] in [heir.id for heir in graph.impls(edge["to"])]
+        elif file != edge["path"]:
+            assert (edge["path"], edge["line"]) in [(r.path, r.line) for r in graph.deps(file)]
