@@ -1,0 +1,1 @@
+"""Finding and packing the code for a task."""
