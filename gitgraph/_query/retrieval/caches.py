@@ -1,0 +1,40 @@
+"""The SQLite files that stand beside a view's, and that the view's lock guards."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from typing import TypeVar
+
+from gitgraph._index.database import connect, delete_database
+from gitgraph._query.context import Context
+
+_T = TypeVar("_T")
+_DAMAGE = (sqlite3.Error, OSError, EOFError, LookupError, TypeError, ValueError)
+
+
+def with_cache(
+    context: Context, name: str, schema: str, work: Callable[[sqlite3.Connection], _T]
+) -> _T:
+    """A damaged file is built again. If that fails too, as on a full disk, memory serves."""
+
+    def attempt(path: str | None) -> _T:
+        with closing(connect(path, schema)) as db:
+            return work(db)
+
+    beside = context.db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
+    if beside:
+        folder, view_name = os.path.split(os.fsdecode(beside))
+        path = os.path.join(folder, f"{name}-{view_name}")
+        for _ in range(2):
+            try:
+                return attempt(path)
+            except _DAMAGE:
+                delete_database(path)
+    return attempt(None)
+
+
+def list_everything(context: Context) -> None:
+    if not context.view.settled("all listed"):
+        context.graph.list_symbols(context.graph.rows)
+        context.note_all_listed()

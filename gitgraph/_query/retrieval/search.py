@@ -1,0 +1,49 @@
+"""`search`: the symbols whose words best match a text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from gitgraph._answers import Answer, Result
+from gitgraph._facts.model import SYMBOL_BITS
+from gitgraph._query.context import Context
+from gitgraph._query.paging import Page, answer
+from gitgraph._query.retrieval.bm25 import with_index
+from gitgraph._query.retrieval.units import PLACE_MASK
+from gitgraph._query.symbols import definitions
+
+
+class _Hit(NamedTuple):
+    """In the order of the answer."""
+
+    inexact: bool
+    negated_score: float
+    path: str
+    symbol: int
+
+    @property
+    def identity(self) -> object:
+        return self.path, self.symbol & PLACE_MASK
+
+    @property
+    def confidence(self) -> str:
+        return "precise"
+
+
+def search(context: Context, text: str, page: Page) -> Answer:
+    """A symbol whose name or dotted tail is the whole text comes before all others."""
+    scores = with_index(context, text, lambda index: index.match(text, units_only=False).symbols)
+    tail = "." + text.strip().encode(errors="replace").decode().removesuffix("()")
+    namesakes = context.named(tail.rpartition(".")[2])
+    exact = {symbol.number for symbol in namesakes if f".{symbol.qualified}".endswith(tail)}
+    hits = [
+        _Hit(number not in exact, -score, context.path(number >> SYMBOL_BITS), number)
+        for number, score in (dict.fromkeys(exact, 0.0) | scores).items()
+    ]
+    hits.sort()
+
+    def describe(shown: Sequence[_Hit]) -> list[Result]:
+        return definitions(context)([context.symbol(hit.symbol) for hit in shown])
+
+    found = answer(context, page, hits, describe)
+    return found if found.total else replace(found, status="not_found")

@@ -1,0 +1,68 @@
+"""Turning code and prose into the terms by which they are matched."""
+
+import re
+from functools import lru_cache
+
+WORD = re.compile(r"\w+")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z])|[A-Z]?[^\W\dA-Z]+|\d+")
+_MAX_WORD = 80
+_MAX_QUERY_TERMS = 200
+#: From here on come the scripts that put no spaces between words.
+_FIRST_IDEOGRAPH = "\u2e80"
+_ENDINGS = ("ation", "ing", "ion", "ed", "er", "or")
+_FILLERS = (
+    "a an and are as at be by for from i in into is it its of on or should so that the their this "
+    "to was we were when where which will with how does what"
+)
+_FILLER = frozenset(_FILLERS.split())
+
+
+def _stem(word: str) -> str:
+    """Makes `parse`, `parses`, `parser` and `parsing` one term."""
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us")):
+        word = word[:-1]
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) >= (3 if ending[-1] in "gd" else 4):
+            word = word.removesuffix(ending)
+            break
+    if len(word) > 5 and word.endswith(("ate", "at")):
+        return word.removesuffix("e")[:-2]
+    if len(word) > 3 and (word[-1] == "e" or word[-1] == word[-2]):
+        return word[:-1]
+    return word
+
+
+@lru_cache(maxsize=1 << 17)
+def parts(word: str) -> tuple[str, ...]:
+    """`HTTPServer_v2` is `http`, `serv`, `v` and `2`."""
+    found: list[str] = []
+    for piece in word[:_MAX_WORD].split("_"):
+        for part in _PART.findall(piece):
+            if max(part) >= _FIRST_IDEOGRAPH:
+                found += [part[at : at + 2] for at in range(max(len(part) - 1, 1))]
+            else:
+                found.append(_stem(part.casefold()))
+    return tuple(found)
+
+
+@lru_cache(maxsize=1 << 17)
+def word_terms(word: str) -> tuple[str, ...]:
+    """Its parts and, if there are several, the whole."""
+    split = parts(word)
+    if len(split) < 2:
+        return split
+    return (*split, _stem(word[:_MAX_WORD].replace("_", "").casefold()))
+
+
+def terms(text: str) -> list[str]:
+    return [term for word in WORD.findall(text) for term in word_terms(word)]
+
+
+def query_terms(text: str) -> list[str]:
+    """Each once, and without filler words unless there is nothing else."""
+    words = WORD.findall(text)
+    telling = [word for word in words if word.lower() not in _FILLER] or words
+    found = dict.fromkeys([term for word in telling for term in word_terms(word)])
+    return list(found)[:_MAX_QUERY_TERMS]
