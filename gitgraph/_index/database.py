@@ -32,7 +32,9 @@ def connect(path: str | None, schema: str) -> sqlite3.Connection:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         # SQLite fills a page that was cut short with zeros, and its rows vanish unnoticed.
         with suppress(FileNotFoundError):
-            if os.stat(path).st_size % _PAGE_BYTES:
+            size = os.stat(path).st_size
+            # One that was emptied while a server has it open would wait for that server's lock.
+            if size % _PAGE_BYTES or (not size and os.path.exists(f"{path}-shm")):
                 raise sqlite3.DatabaseError("it is cut short")
     connection = sqlite3.connect(
         path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from typing import TypeVar
 
@@ -21,12 +21,38 @@ _CACHE_TROUBLE = (StaleCacheError, BadRecordError, sqlite3.Error, OSError, *sess
 _CLOSING_SECONDS = 2
 
 
+class _MappedFiles:
+    """SQLite maps a `-shm` file into memory. If that is cut short, the next use of the database,
+    even closing it, ends the process with SIGBUS."""
+
+    def __init__(self, databases: Iterable[str]) -> None:
+        self._paths = [f"{path}-shm" for path in databases]
+        self._sizes: dict[tuple[str, int], int] = {}
+
+    def mend(self) -> bool:
+        """Whether one had shrunk since the last call. It is padded, and SQLite then rebuilds it."""
+        shrunk = False
+        for path in self._paths:
+            with suppress(OSError):
+                status = os.stat(path)
+                size = max(status.st_size, self._sizes.get((path, status.st_ino), 0))
+                self._sizes[path, status.st_ino] = size
+                if status.st_size < size:
+                    shrunk = True
+                    os.truncate(path, size)
+        return shrunk
+
+    def forget(self) -> None:
+        self._sizes.clear()
+
+
 class LiveIndex:
     """Questions take turns. Between them no lock is held, so other processes use the cache too."""
 
     def __init__(self, repository: StoppableRepository) -> None:
         self._repository = repository
         self._paths = session.cache_paths(repository, "index")
+        self._mapped = _MappedFiles(self._paths)
         self._monitor = Monitor(repository)
         self._turn = threading.Lock()
         self._view: View | None = None
@@ -74,11 +100,11 @@ class LiveIndex:
             return self._ask_after_scan(view, question, reporter)
         finally:
             # What is in memory may count on rows that were not kept.
-            if self._view and self._view.db.in_transaction:
+            if self._view and (self._mapped.mend() or self._view.db.in_transaction):
                 self._close_view()
 
     def _open(self) -> View:
-        if self._view and self._identify_files() != self._files:
+        if self._view and (self._mapped.mend() or self._identify_files() != self._files):
             self._close_view()
         if self._view is None:
             view = self._view = View(self._repository, *self._paths)
@@ -106,7 +132,9 @@ class LiveIndex:
     def _close_view(self) -> None:
         view, self._view, self._matched = self._view, None, None
         if view:
+            self._mapped.mend()
             view.close()
+            self._mapped.forget()
 
     def _release(self) -> None:
         self._close_view()

@@ -3,6 +3,8 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from mcp_server.agent import connect
 
 ROUNDS = int(os.environ.get("WRITE_AND_ASK_ROUNDS", "20"))
@@ -46,7 +48,8 @@ def test_checkout_reset_and_pull_are_in_the_next_answer(adopted, tmp_path):
         assert agent.callers("helper") == ["main"]
 
 
-def test_two_servers_outlast_commits_and_a_truncated_cache(adopted):
+@pytest.mark.parametrize("size", [0, 100])
+def test_two_servers_outlast_commits_and_a_truncated_cache(adopted, size):
     def commit():
         for number in range(3):
             adopted.commit({f"m{number}.py": calling(f"m{number}")})
@@ -65,7 +68,7 @@ def test_two_servers_outlast_commits_and_a_truncated_cache(adopted):
         cache = [path for path in (adopted.path / ".git/gitgraph").rglob("*") if path.is_file()]
         assert cache
         for path in cache:
-            os.truncate(path, min(100, path.stat().st_size))
+            os.truncate(path, min(size, path.stat().st_size))
         assert one.callers("helper") == two.callers("helper") == expected
         adopted.write({"late.py": calling("late")})
         assert one.callers("helper") == two.callers("helper") == ["late", *expected]
