@@ -18,13 +18,16 @@ __all__ = [
     "Impact",
     "LanguageInfo",
     "Languages",
+    "Outcome",
     "PreciseReport",
     "Result",
     "SettingsError",
     "SetupReport",
     "Skipped",
     "SnapshotReport",
+    "Snippet",
     "Status",
+    "TaskContext",
     "ToolRun",
     "UsageError",
     "Verification",
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
     from gitgraph._answers import Answer, Result
     from gitgraph._api import Graph, supported_languages
     from gitgraph._change_answers import Affected, Dangling, Diff, Impact
+    from gitgraph._context_answers import Outcome, Snippet, TaskContext
     from gitgraph._results import (
         Check,
         Diagnosis,
@@ -62,6 +66,7 @@ else:
             "Answer": "_answers",
             "Result": "_answers",
             **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),
+            **dict.fromkeys(("Outcome", "Snippet", "TaskContext"), "_context_answers"),
         }
         return getattr(import_module(f"gitgraph.{homes.get(name, '_results')}"), name)
 

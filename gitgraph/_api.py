@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._index.stopping import StoppableReporter, StoppableRepository
 from gitgraph._query.asking import DEFAULT_LIMIT as DEFAULT_LIMIT
-from gitgraph._query.asking import Questions
+from gitgraph._query.retrieval.asking import Retrieval
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def supported_languages() -> Languages:
     return census(None)
 
 
-class Graph(Questions):
+class Graph(Retrieval):
     """The code graph of the repository at `path`, or around the current folder.
 
     Questions are about the work tree as it is at each call, or about the revision `rev`, and

@@ -83,3 +83,17 @@ class TaskContext:
         """What the command prints."""
         notes = [_one_line(f"note: {note}") for note in self.notes]
         return "".join([*[result.to_text() for result in self.results], *notes])
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Outcome:
+    """What `outcome` recorded."""
+
+    task: str
+    #: Some of "built", "tests-passed", "accepted" and "failed".
+    marks: list[str]
+    #: The ids of the symbols that were edited for the task.
+    edited: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok", "task": self.task, "marks": self.marks, "edited": self.edited}

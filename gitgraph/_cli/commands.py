@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from gitgraph._api import DEFAULT_IMPACT_DEPTH, DEFAULT_LIMIT, DEFAULT_TOOL_SECONDS
+from gitgraph._query.retrieval.asking import DEFAULT_HITS
 
 Values = dict[str, object]
 ABOUT = "A code graph that travels with the git repository."
@@ -122,6 +123,65 @@ COMMANDS = {
             {"a": "The old revision, or a range.", "b": "The new one, if not the work tree."},
             _CHANGES,
             optional=1,
+        ),
+        Command(
+            "search",
+            "Find the symbols that best match some words.",
+            "questions:search",
+            _ASK,
+            {"text": "Words or names, in quotes."},
+            (
+                Option(
+                    "limit", "Show at most this many results; 0 for all.", DEFAULT_HITS, int, "N"
+                ),
+                *[option for option in _PAGED if option.name != "limit"],
+                _COLOR,
+                *_FILTERS,
+            ),
+        ),
+        Command(
+            "context",
+            "Print the source that a task is likely to need, within a budget.",
+            "retrieval:context",
+            _ASK,
+            {"task": "What is to change, in quotes."},
+            (
+                _JSON,
+                _REV,
+                Option(
+                    "budget",
+                    "Print at most this many tokens; 4000 if no ceiling is given.",
+                    None,
+                    int,
+                    "TOKENS",
+                ),
+                Option("max_chars", "Print at most this many characters.", None, int, "N"),
+                Option("model", "Also rank by this embedding model or folder.", None, str, "NAME"),
+            ),
+        ),
+        Command(
+            "outcome",
+            "Record in this clone what came of a task.",
+            "retrieval:outcome",
+            _ASK,
+            {"task": "The task, as it was given to context."},
+            (
+                _JSON,
+                Option("built", "The change built."),
+                Option("tests_passed", "The tests passed."),
+                Option("accepted", "The change was accepted."),
+                Option("failed", "The attempt failed."),
+                Option(
+                    "edited", "The edited symbols, with commas between them.", None, str, "SYMBOLS"
+                ),
+                Option(
+                    "range",
+                    "Take them from this range, not the uncommitted change.",
+                    None,
+                    str,
+                    "RANGE",
+                ),
+            ),
         ),
         Command(
             "export",

@@ -47,7 +47,9 @@ def _ask(
     if about_file:
         options["within"] = options.pop("path")
     asked = [
-        options.pop(name) for name in ("symbol", "file", "source", "target") if name in options
+        options.pop(name)
+        for name in ("symbol", "file", "source", "target", "text")
+        if name in options
     ]
     graph = open_graph()
     answer: Answer = getattr(graph, question)(
@@ -74,6 +76,7 @@ refs = partial(_ask, "refs")
 impls = partial(_ask, "impls")
 deps = partial(_ask, "deps")
 path = partial(_ask, "path")
+search = partial(_ask, "search")
 
 
 def _print_answer(

@@ -18,6 +18,9 @@ from gitgraph._mcp.tools import Tool
 
 _T = TypeVar("_T")
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDING = types.ToolAnnotations(
+    read_only_hint=False, destructive_hint=False, idempotent_hint=False, open_world_hint=False
+)
 # Clients check each answer against this, and checking every row would cost more than the question.
 _OUTPUT = {"type": "object"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -56,9 +59,11 @@ def _server(tools: dict[str, Tool], graphs: Graphs) -> Server[Any]:
         try:
             arguments = tool.checked(request.arguments or {})
             repo = arguments.pop("repo", None)
-            return await asyncio.wrap_future(
-                graphs.submit(repo, lambda graph: _result(tool.ask(graph, arguments), graph.root))
-            )
+
+            def ask(graph: Graph) -> types.CallToolResult:
+                return _result(tool.ask(graph, arguments), None if tool.budgeted else graph.root)
+
+            return await asyncio.wrap_future(graphs.submit(repo, ask))
         except GitgraphError as error:
             problem = str(error)
         except Exception as error:  # one question's trouble must not end the server
@@ -71,7 +76,7 @@ def _server(tools: dict[str, Tool], graphs: Graphs) -> Server[Any]:
             description=tool.description,
             input_schema=tool.schema,
             output_schema=_OUTPUT,
-            annotations=_READ_ONLY,
+            annotations=_READ_ONLY if tool.read_only else _ADDING,
         )
         for tool in tools.values()
     ]

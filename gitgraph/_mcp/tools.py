@@ -19,6 +19,8 @@ _PROFILES = {
         "outline": "The symbols of a file.",
         "callers": "Each line that calls a symbol, with the symbol around it.",
         "callees": "Each call in a symbol that leads into the project.",
+        "search": "Symbols that best match some words.",
+        "context": "The source that a task is likely to need, within a budget.",
     },
     "verify": {
         "members": "A type's members.",
@@ -31,8 +33,14 @@ _PROFILES = {
         "path": "A chain of calls from one symbol to another.",
         "diff": "Symbols added, removed, moved or changed between two revisions.",
         "status": "Whether the committed snapshot covers HEAD, and which files are skipped.",
+        "outcome": "Record in this clone what came of a task.",
     },
 }
+
+#: These add to a local log. All others only read.
+_WRITING = ("outcome",)
+#: Not an agent's to choose: which model is downloaded and run, and the form that must fit.
+_WITHHELD = ("model", "form")
 
 #: A tool's own parameters are read off its method's signature. These stand for its `**options`.
 _OPTIONS = {
@@ -61,6 +69,10 @@ _DESCRIPTIONS = {
     "impact.range": "A..B, A...B, A^! or a revision; default: uncommitted changes",
     "impact.depth": "0 for any",
     "diff.a": "The old revision, or a range",
+    "task": "What is to change",
+    "budget": "Tokens; default 4000",
+    "outcome.edited": "Symbols; default: those changed in range",
+    "outcome.range": "Default: uncommitted changes",
     "diff.b": "The new revision",
 }
 _JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
@@ -97,9 +109,12 @@ class Tool:
         _, *parameters = inspect.signature(getattr(Graph, name)).parameters.values()
         own = [p for p in parameters if p.kind is not p.VAR_KEYWORD]
         self._required = [p.name for p in own if p.default is p.empty]
-        annotations = {p.name: p.annotation for p in own}
+        annotations = {p.name: p.annotation for p in own if p.name not in _WITHHELD}
         annotations |= (_OPTIONS if own != parameters else {}) | {"repo": "str"}
         self._arguments = {key: _schema(name, key, text) for key, text in annotations.items()}
+        self.read_only = name not in _WRITING
+        #: Its answer fills a budget, so nothing may be sent with it.
+        self.budgeted = "budget" in self._arguments
         self.schema = {"type": "object", "properties": self._arguments, "required": self._required}
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:

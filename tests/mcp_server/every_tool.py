@@ -31,6 +31,9 @@ QUESTIONS = {
     "deps": {"path": "draw.py"},
     "path": {"source": "draw", "target": "side"},
     "diff": {"a": "HEAD~", "b": "HEAD"},
+    "search": {"text": "square area"},
+    "context": {"task": "draw a square"},
+    "outcome": {"task": "draw a square"},
     "status": {},
 }
 
@@ -42,7 +45,9 @@ def check_every_tool(repo):
     with connect(repo.path, "--profile", "audit") as agent:
         assert set(agent.tools()) == set(QUESTIONS)
         for tool, arguments in QUESTIONS.items():
-            answer, printed = agent.ask(tool, **arguments), repo.json(tool, *arguments.values())
+            flags = {"built": True} if tool == "outcome" else {}
+            answer = agent.ask(tool, **arguments, **flags)
+            printed = repo.json(tool, *arguments.values(), *[f"--{flag}" for flag in flags])
             # The work that was left to do depends on who asked first.
             assert answer | {"index": None} == printed | {"index": None}, tool
-            assert answer["files" if tool == "status" else "results"], tool
+            assert answer[{"status": "files", "outcome": "edited"}.get(tool, "results")], tool

@@ -23,7 +23,7 @@ def test_every_tool_gives_what_its_command_prints(repo):
     check_every_tool(repo)
 
 
-def test_profiles_grow_and_list_read_only_tools(repo):
+def test_profiles_grow_and_say_which_tools_only_read(repo):
     listed = []
     for options in (["--profile", "scout"], [], ["--profile", "audit"]):
         with connect(repo.path, *options) as agent:
@@ -34,9 +34,9 @@ def test_profiles_grow_and_list_read_only_tools(repo):
     scout, default, audit = listed
     assert {"find", "show", "callers", "callees"} <= set(scout) < set(default) < set(audit)
     for name, tool in audit.items():
-        assert tool.annotations.read_only_hint is True
+        assert tool.annotations.read_only_hint is (name != "outcome")
         assert tool.annotations.open_world_hint is False
-        in_api = set(inspect.signature(getattr(Graph, name)).parameters) - {"self"}
+        in_api = set(inspect.signature(getattr(Graph, name)).parameters) - {"self", "model", "form"}
         if "options" in in_api:
             in_api = in_api - {"options"} | FILTERS | {"limit", "cursor", "rev"}
         assert set(tool.input_schema["properties"]) == in_api | {"repo"}
