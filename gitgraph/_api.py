@@ -16,7 +16,7 @@ from gitgraph._query.retrieval.asking import Retrieval
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Self, TypeVar
+    from typing import IO, Any, Self, TypeVar
 
     from gitgraph._change_answers import Diff, Impact
     from gitgraph._query.changes.comparison import Comparison
@@ -278,11 +278,30 @@ class Graph(Retrieval):
         A use on an unknown receiver gives a guess for each namesake if there are at most eight,
         or with `all_guesses`, however many there are.
         """
+        from gitgraph._query.export import records
 
-        def prepare() -> Callable[[Context], Iterator[dict[str, Any]]]:
-            from gitgraph._query.export import export
+        return records(self._json_lines(all_guesses, rev))
 
-            return lambda context: export(context, all_guesses=all_guesses)
+    def export_to(
+        self,
+        file: IO[bytes],
+        format: str = "jsonl",
+        *,
+        all_guesses: bool = False,
+        rev: str | None = None,
+    ) -> None:
+        """Write what `export --format FORMAT` prints."""
+        if format != "jsonl":
+            raise UsageError(f"there is no format '{format}'; there is jsonl")
+        with self._json_lines(all_guesses, rev) as lines:
+            while chunk := lines.read(1 << 20):
+                file.write(chunk)
+
+    def _json_lines(self, all_guesses: bool, rev: str | None) -> IO[bytes]:
+        def prepare() -> Callable[[Context], IO[bytes]]:
+            from gitgraph._query.export import json_lines
+
+            return lambda context: json_lines(context, all_guesses=all_guesses)
 
         return self._ask(prepare, rev)
 

@@ -107,12 +107,5 @@ def _print_answer(
 
 
 def export(*, format: str, all_guesses: bool, rev: str | None) -> int:
-    import json
-
-    if format != "jsonl":
-        raise UsageError(f"there is no format '{format}'; there is jsonl")
-    encode = json.JSONEncoder().encode
-    sys.stdout.writelines(
-        encode(record) + "\n" for record in open_graph().export(all_guesses=all_guesses, rev=rev)
-    )
+    open_graph().export_to(sys.stdout.buffer, format, all_guesses=all_guesses, rev=rev)
     return 0

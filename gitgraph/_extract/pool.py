@@ -1,18 +1,16 @@
 """Handing blobs to workers, and replacing the workers that die."""
 
-import marshal
-import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from queue import Queue
-from typing import Any, Self
+from typing import Self
 
 from gitgraph._errors import GitgraphError
+from gitgraph._processes import Worker, cores
 
 #: A blob's id, its extractor, and its bytes.
 Job = tuple[str, str, bytes]
@@ -22,58 +20,14 @@ Outcome = tuple[str, str, bool, str, tuple[bytes, ...]]
 _FILES_PER_WORKER = 12
 _MAX_WORKERS = 16
 _SECONDS_PER_MEGABYTE = 20
-# Isolated, since the current folder is a repository whose modules must never be imported.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from gitgraph._extract.worker import main; main()"
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-class _Worker:
-    def __init__(self) -> None:
-        home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        paths = [path for path in sys.path if os.path.isabs(path)]
-        if not sys.flags.safe_path and paths[:1] == sys.path[:1]:
-            paths.append(paths.pop(0))  # the host program's own folder must hide nothing
-        options = ["-B"] if sys.dont_write_bytecode else []
-        self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", *options, "-c", _START, *paths, home],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-
-    def ask(self, tag: str, data: bytes, seconds: float) -> tuple[Any, ...] | None:
-        """The worker's answer, or None if it died."""
-        assert self.process.stdin is not None and self.process.stdout is not None
-        request = marshal.dumps((tag, data, seconds))
-        try:
-            self.process.stdin.write(len(request).to_bytes(4) + request)
-            self.process.stdin.flush()
-            size = int.from_bytes(self.process.stdout.read(4))
-            answer: tuple[Any, ...] = marshal.loads(self.process.stdout.read(size))
-        except (OSError, EOFError, ValueError):
-            return None
-        return answer
-
-    def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        for pipe in (self.process.stdin, self.process.stdout):
-            with suppress(OSError):
-                assert pipe is not None
-                pipe.close()
 
 
 class Pool:
     """Workers that last as long as the `with` block."""
 
     def __init__(self) -> None:
-        self._idle: list[_Worker] = []
-        self._all: list[_Worker] = []
+        self._idle: list[Worker] = []
+        self._all: list[Worker] = []
         self._closed = False
         self._lock = threading.Lock()
 
@@ -90,13 +44,13 @@ class Pool:
         """Start a worker now, so that it loads while the caller finds out what to parse."""
         self._idle.append(self._take())
 
-    def _take(self) -> _Worker:
+    def _take(self) -> Worker:
         with self._lock:
             if self._closed:
                 raise GitgraphError("parsing was stopped")
             if self._idle:
                 return self._idle.pop()
-            self._all.append(_Worker())
+            self._all.append(Worker("gitgraph._extract.worker"))
             return self._all[-1]
 
     def run(self, jobs: Iterable[Job], count: int, seconds: float) -> Iterator[Outcome]:
@@ -116,7 +70,7 @@ class Pool:
                 outcomes.put(error)
             outcomes.put(None)
 
-        running = min(_cores(), _MAX_WORKERS, 1 + count // _FILES_PER_WORKER) if count else 0
+        running = min(cores(), _MAX_WORKERS, 1 + count // _FILES_PER_WORKER) if count else 0
         for _ in range(running):
             threading.Thread(target=work, daemon=True).start()
         while running:

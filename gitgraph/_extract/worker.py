@@ -2,7 +2,6 @@
 
 import faulthandler
 import gc
-import marshal
 import os
 import signal
 import sys
@@ -14,6 +13,7 @@ from gitgraph._facts.codec import encode
 from gitgraph._facts.record import MAX_RECORD_BYTES, Content
 from gitgraph._languages import language_of, load
 from gitgraph._languages._walker import MAX_TREE_DEPTH, Extracted
+from gitgraph._processes import receive, send
 from gitgraph._text import to_utf8
 
 _STACK_BYTES = 64 << 20
@@ -53,8 +53,8 @@ def _limit_time(seconds: float, quiet: IO[str]) -> None:
 
 def _serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
     with open(os.devnull, "w") as quiet:
-        while size := jobs.read(4):
-            tag, data, seconds = marshal.loads(jobs.read(int.from_bytes(size)))
+        while job := receive(jobs):
+            tag, data, seconds = job
             _limit_time(seconds, quiet)
             answer: tuple[Any, ...]
             try:
@@ -65,9 +65,7 @@ def _serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
             except Exception as error:  # one file's trouble must not end the run
                 answer = ("failed", f"the extractor failed ({type(error).__name__})")
             _limit_time(0, quiet)
-            reply = marshal.dumps(answer)
-            answers.write(len(reply).to_bytes(4) + reply)
-            answers.flush()
+            send(answers, answer)
 
 
 def main() -> None:

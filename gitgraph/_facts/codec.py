@@ -1,6 +1,7 @@
 """Facts to a record and back. docs/format.md specifies the bytes."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgpack
@@ -179,15 +180,23 @@ def encode(facts: Facts) -> Content:
 
 
 def decode(content: Content) -> Facts:
+    facts = Facts("")
+    decode_into(facts, content, whole=True)
+    return facts
+
+
+def decode_into(facts: Facts, content: Content, *, whole: bool) -> int:
+    """Gives the number of expressions that the definitions need, which come first. Unless
+    `whole`, the others and the references are left out."""
     try:
-        return _decode(content)
+        return _decode(facts, content, whole)
     except (IndexError, StopIteration, TypeError, ValueError) as error:
         raise DamagedError("a record in it is malformed") from error
 
 
-def _decode(content: Content) -> Facts:
+def _decode(facts: Facts, content: Content, whole: bool) -> int:
     columns = _Columns(*unpack(content.body, len(_Columns._fields) + 1))
-    for column in columns:
+    for column in columns if whole else columns[:-3]:
         if type(column) is not list or type(sum(column)) is not int:
             raise ValueError("not a column of numbers")
         if column and not 0 <= min(column) <= max(column) < 1 << 32:
@@ -200,16 +209,17 @@ def _decode(content: Content) -> Facts:
         number = header()
         return names[number] if number else unseen()
 
-    facts = Facts(header_string())
+    facts.language = header_string()
     rows = [[header_string() for _ in range(header())] for _ in range(header() + 1)]
     facts.tags, facts.entries = rows[0], [tuple(row) for row in rows[1:]]
-    string = iter([names[n] if n else unseen() for n in columns.strings]).__next__
-    latest = _decode_definitions(facts, columns, string)
-    _decode_expressions(facts, columns, string)
-    latest = _decode_references(facts, columns, latest)
+    string = (names[n] if n else unseen() for n in columns.strings).__next__
+    needed = latest = _decode_definitions(facts, columns, string)
+    _decode_expressions(facts, columns, string, None if whole else needed)
+    if whole:
+        latest = _decode_references(facts, columns, latest)
     if latest != len(facts.expressions) - 1:
         raise ValueError("expressions are missing")
-    return facts
+    return needed + 1
 
 
 def _follow(pointers: list[int], latest: int) -> tuple[list[int], int]:
@@ -260,13 +270,15 @@ def _decode_definitions(facts: Facts, columns: _Columns, string: Callable[[], st
     return latest
 
 
-def _decode_expressions(facts: Facts, columns: _Columns, string: Callable[[], str]) -> None:
+def _decode_expressions(
+    facts: Facts, columns: _Columns, string: Callable[[], str], count: int | None
+) -> None:
     expressions = facts.expressions
     definitions = range(len(facts.definitions))
     operand = iter(columns.operands).__next__
     operators = iter(columns.operators)
     depths = [0]
-    for latest, operator in enumerate(operators):
+    for latest, operator in enumerate(islice(operators, count)):
         letters = OPERANDS[operator]
         node: Expression
         if operator == Op.MEMBER:

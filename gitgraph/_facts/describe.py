@@ -12,6 +12,7 @@ from gitgraph._facts.model import (
     Flag,
     Op,
     Takes,
+    Use,
     operands,
 )
 
@@ -93,7 +94,7 @@ def _type_text(facts: Facts, expression: int, depth: int = 0) -> str:
 
 def interface(facts: Facts) -> object:
     """All that linking another file can learn from this one. While it stays equal, the edges of
-    other files stay true. Lines, references and unreachable local definitions are not in it."""
+    other files stay true. Lines, uses and unreachable local definitions are not in it."""
     numbers: dict[int, int] = {}
     nodes: list[tuple[Any, ...]] = []
     definitions = facts.definitions
@@ -130,4 +131,7 @@ def interface(facts: Facts) -> object:
         parameters = [(name, takes) for name, _, takes in d.parameters]
         values = [canonical(expression) for expression in d.expressions()]
         shapes.append((index, d.name, d.kind, d.parent, d.flags, parameters, len(d.bases), values))
-    return facts.language, facts.tags, facts.entries, shapes, nodes
+    # In PHP and Protobuf, a file sees what the files that it includes include in turn.
+    imported = [facts.expressions[r[1]] for r in facts.references if r[0] == Use.IMPORT]
+    included = [node[1] for node in imported if node[0] == Op.MODULE]
+    return facts.language, facts.tags, facts.entries, shapes, nodes, included

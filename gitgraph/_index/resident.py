@@ -13,7 +13,7 @@ class ResidentGraph(LazyGraph):
     def link_everything(self) -> None:
         if self._names is not None:
             return
-        self.link(dict.fromkeys(self.rows))
+        super().link_everything()
         names: dict[int, dict[bytes, list[int]]] = {DEFINED: {}, ALIASED: {}}
         for record, (pack, files) in self._files_of_record.items():
             with self._store.blaming(pack):

@@ -3,16 +3,16 @@ event can leave a ghost behind."""
 
 import os
 from contextlib import nullcontext
-from typing import NamedTuple
 
 from gitgraph._errors import DamagedError
 from gitgraph._facts.codec import decode
 from gitgraph._facts.describe import interface
 from gitgraph._facts.model import SYMBOL_BITS, Facts, Flag
 from gitgraph._facts.precise import place, winners
-from gitgraph._facts.record import PARTLY, Key
+from gitgraph._facts.record import Key
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._index.observation import Observation
+from gitgraph._index.rows import FileRow
 from gitgraph._index.stopping import StoppableRepository
 from gitgraph._index.store import LOCAL
 from gitgraph._index.view import View
@@ -25,21 +25,6 @@ _MAX_COMPARED = 150
 _NO_RECORD = -1
 #: Records of old versions are dropped when they outnumber the files by this much.
 _STORE_FACTOR, _STORE_SLACK = 8, 20_000
-
-
-class FileRow(NamedTuple):
-    blob: str
-    tag: str
-    pack: int
-    record: int
-    note: str
-    precise_pack: int = 0
-    #: 0 if the file has none.
-    precise_record: int = 0
-
-    @property
-    def has_facts(self) -> bool:
-        return not self.note or self.note.startswith(PARTLY)
 
 
 def synchronize(

@@ -2,6 +2,8 @@
 
 import marshal
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -24,15 +26,19 @@ CREATE INDEX IF NOT EXISTS files_by_path ON files (path);
 CREATE TABLE IF NOT EXISTS symbols (
     id INTEGER PRIMARY KEY, qualified TEXT, name TEXT, key TEXT, kind TEXT, parent INTEGER,
     line INTEGER, start_line INTEGER, end_line INTEGER, flags INTEGER, signature TEXT);
-CREATE INDEX IF NOT EXISTS symbols_by_key ON symbols (key);
-CREATE TABLE IF NOT EXISTS links (file INTEGER PRIMARY KEY, keys BLOB, dependencies BLOB);
+CREATE TABLE IF NOT EXISTS links (
+    file INTEGER PRIMARY KEY, keys BLOB, dependencies BLOB, summary BLOB);
 CREATE TABLE IF NOT EXISTS edges (
     file INTEGER, key TEXT, line INTEGER, kind TEXT, source INTEGER, target INTEGER,
     receiver INTEGER, tied INTEGER, precise INTEGER);
 CREATE INDEX IF NOT EXISTS edges_by_file ON edges (file);
-CREATE INDEX IF NOT EXISTS edges_by_key ON edges (key, target);
-CREATE TABLE IF NOT EXISTS settled (question TEXT PRIMARY KEY, value BLOB)
+CREATE TABLE IF NOT EXISTS settled (question TEXT PRIMARY KEY, value BLOB);
 """
+#: The indexes that rows come into in no order.
+_SCATTERED = {
+    "symbols_by_key": "CREATE INDEX IF NOT EXISTS symbols_by_key ON symbols (key)",
+    "edges_by_key": "CREATE INDEX IF NOT EXISTS edges_by_key ON edges (key, target)",
+}
 
 
 def _signature() -> str:
@@ -46,8 +52,8 @@ class View:
 
     def __init__(self, repository: Repository, path: str | None, store_path: str | None) -> None:
         self.repository = repository
-        self.db = connect(path, _SCHEMA)
-        self._store_path = store_path
+        self.db = connect(path, _SCHEMA + ";".join(_SCATTERED.values()))
+        self.store_path = store_path
         #: Whether it is the work tree; otherwise it is `tree`, or empty.
         self.checked_out = True
         self.tree: str | None = None
@@ -61,7 +67,7 @@ class View:
         # A question that has been answered before needs neither the store nor its imports.
         from gitgraph._index.store import Store
 
-        return Store(self._store_path)
+        return Store(self.store_path)
 
     def checked_store(self) -> "Store":
         """The store, if the record numbers in `files` are still its."""
@@ -97,6 +103,18 @@ class View:
         self.db.execute("DELETE FROM state WHERE name != 'signature'")
         for table in ("files", "symbols", "links", "edges", "settled"):
             self.db.execute(f"DELETE FROM {table}")
+
+    @contextmanager
+    def bulk_loading(self, worthwhile: bool) -> Iterator[None]:
+        """Sorting once is quicker than keeping the indexes in order."""
+        for name in _SCATTERED if worthwhile else ():
+            self.db.execute(f"DROP INDEX IF EXISTS {name}")
+        try:
+            yield
+        finally:
+            self.db.execute("PRAGMA threads = 2")
+            for creation in _SCATTERED.values():
+                self.db.execute(creation)
 
     def close(self) -> None:
         self.db.close()

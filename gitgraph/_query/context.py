@@ -91,7 +91,7 @@ class Context:
     def __init__(self, view: View, reporter: Reporter) -> None:
         self.view = view
         self.db = view.db
-        self._reporter = reporter
+        self.reporter = reporter
         self._symbols: dict[int, SymbolRow] = {}
         self._files: dict[int, tuple[str, str]] = {}
         self._lines: dict[int, list[bytes]] = {}
@@ -101,7 +101,7 @@ class Context:
         # Imported late: a question that was answered before reads only the tables.
         from gitgraph._index.lazy import LazyGraph
 
-        return LazyGraph(self.view, self._reporter)
+        return LazyGraph(self.view, self.reporter)
 
     def once(self, question: str, work: Callable[[], _T]) -> _T:
         """What `work` gives, kept until a source changes. It must be plain data."""
@@ -138,9 +138,6 @@ class Context:
         if not self.view.settled("all listed"):
             self.once(f"named {key}", list_definers)
         return self.symbols("key = ?", key)
-
-    def note_all_listed(self) -> None:
-        self.view.settle("all listed", True)
 
     def _file(self, file: int) -> tuple[str, str]:
         if file not in self._files:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from gitgraph._facts.model import TYPE_KINDS
-from gitgraph._index.lazy import MAX_LOADED_FILES
 from gitgraph._index.live import LiveIndex
 from gitgraph._index.resident import ResidentGraph
 from gitgraph._index.stopping import StoppableRepository
@@ -31,24 +30,23 @@ class ResidentContext(Context):
 
     @cached_property
     def graph(self) -> ResidentGraph:
-        return ResidentGraph(self.view, self._reporter)
+        return ResidentGraph(self.view, self.reporter)
 
     def link_everything(self) -> None:
         if self._by_key is not None:
             return
         graph = self.graph
         graph.link_everything()
-        graph.list_symbols(graph.rows)
-        self.note_all_listed()
         by_key: dict[str, list[SymbolRow]] = {}
         for symbol in sorted(self.symbols("1")):
             self._symbols[symbol.number] = symbol
             by_key.setdefault(symbol.key, []).append(symbol)
             self._by_file.setdefault(symbol.file, []).append(symbol)
         self._by_key = by_key
-        loaded = list(self._by_file.items())[:MAX_LOADED_FILES]
-        for done, (file, symbols) in enumerate(loaded, 1):
-            self._reporter.progress("Loading", done, len(loaded))
+        for done, (file, symbols) in enumerate(self._by_file.items(), 1):
+            if graph.is_full:
+                break
+            self.reporter.progress("Loading", done, len(self._by_file))
             self._file(file)
             graph.symbol(symbols[0].number)
             graph.aliases(file)
@@ -99,7 +97,7 @@ def link_everything(context: Context) -> None:
     if isinstance(context, ResidentContext):
         context.link_everything()
     else:
-        context.graph.link(dict.fromkeys(context.graph.rows))
+        context.graph.link_everything()
 
 
 class Resident:

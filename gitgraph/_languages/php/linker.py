@@ -71,7 +71,8 @@ class PhpLinker(Linker):
             paths = [file.path]
             for path in paths:
                 source = self.project.file(path)
-                for node in source.expressions:
+                for reference in source.facts.references:
+                    node = source.expressions[reference[1]]
                     if node[0] == Op.MODULE and node[1].startswith(f"{marks.PATH} "):
                         found = self._included(source, node[1].partition(" ")[2])
                         if found and found not in paths and len(paths) < _MAX_INCLUDED:

@@ -1,0 +1,235 @@
+"""The facts of a list of files, and what linking makes of them. It needs the store alone, so
+any process can do this work."""
+
+import gc
+import marshal
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from gitgraph._errors import DamagedError
+from gitgraph._facts.codec import decode, decode_into
+from gitgraph._facts.describe import qualified_names, signature
+from gitgraph._facts.model import HIDDEN_KINDS, SYMBOL_BITS, Facts
+from gitgraph._facts.partial import PartialFacts
+from gitgraph._facts.precise import Precise, decode_precise
+from gitgraph._facts.record import DEFINED, term
+from gitgraph._git.repository import decode_path
+from gitgraph._index.rows import FileRow
+from gitgraph._index.store import Store
+from gitgraph._languages import language_of, load
+from gitgraph._link.edges import Edge, link
+from gitgraph._link.linker import Linker
+from gitgraph._link.overlay import link_precisely
+from gitgraph._link.project import Project, Symbol
+
+#: Linkers whose facts pass this `size` are replaced, which bounds memory and changes no result.
+ROOM = 10_000_000
+
+Row = tuple[Any, ...]
+#: A file, all its edges, what they depend on, and its summary for the table `links`.
+Linked = tuple[int, list[Row], int, bytes]
+
+
+class _Family:
+    """The files of one linker, as it sees them."""
+
+    def __init__(self, graph: "FileGraph", linker: str) -> None:
+        self._graph = graph
+        self.numbers: Mapping[str, int] = {
+            graph.paths[number]: number for number in graph.rows if graph.family(number) == linker
+        }
+
+    def facts(self, path: str) -> Facts:
+        return self._graph.facts(self.numbers[path])
+
+    def defining(self, name: str) -> list[str]:
+        paths = [self._graph.paths[number] for number in self._graph.files_with(DEFINED, name)]
+        return sorted([path for path in paths if path in self.numbers])
+
+
+class FileGraph:
+    def __init__(self, store: Store, files: Iterable[Row], room: int = ROOM) -> None:
+        """`files` are rows of a view's table of that name."""
+        self._store = store
+        self.paths: dict[int, str] = {}
+        self.rows: dict[int, FileRow] = {}
+        for number, path, *fields in files:
+            if (row := FileRow(*fields)).has_facts:
+                self.paths[number], self.rows[number] = decode_path(path), row
+        self._families = {
+            tag: language_of(tag).family for tag in {row.tag for row in self.rows.values()}
+        }
+        self._packs = sorted({p for r in self.rows.values() for p in (r.pack, r.precise_pack)})
+        self._facts: dict[int, PartialFacts] = {}
+        self._linkers: dict[str, Linker] = {}
+        self._aliases: dict[int, dict[str, list[int]]] = {}
+        self._room = room
+        self._loaded = 0
+
+    def family(self, file: int) -> str:
+        return self._families[self.rows[file].tag]
+
+    def facts(self, file: int, *, whole: bool = False) -> PartialFacts:
+        """`whole` only saves time, where the references are about to be read."""
+        facts = self._facts.get(file)
+        if facts is None:
+            row, store = self.rows[file], self._store
+
+            def load_whole() -> Facts:
+                with store.blaming(row.pack):
+                    loaded = decode(store.content(row.pack, row.record))
+                self._loaded += len(loaded.expressions) + len(loaded.references)
+                return loaded
+
+            facts = PartialFacts(load_whole)
+            with store.blaming(row.pack):
+                facts.needed = decode_into(facts, store.content(row.pack, row.record), whole=whole)
+            if not whole:
+                facts.shed()
+            self._facts[file] = facts
+            self._loaded += facts.size
+        return facts
+
+    @property
+    def is_full(self) -> bool:
+        return self._loaded > self._room
+
+    def make_room(self) -> None:
+        """Call it only while no linker is at work."""
+        if self.is_full:
+            self._facts.clear()
+            self._linkers.clear()
+            self._aliases.clear()
+            self._loaded = 0
+            gc.collect()  # symbols and their files refer to each other
+
+    def precise(self, file: int) -> Precise | None:
+        row = self.rows[file]
+        if not row.precise_record:
+            return None
+        with self._store.blaming(row.precise_pack):
+            return decode_precise(self._store.content(row.precise_pack, row.precise_record))
+
+    def identify(self, number: int) -> str:
+        """A symbol's id."""
+        file, index = divmod(number, 1 << SYMBOL_BITS)
+        loaded = self.linker(file).project.file(self.paths[file])
+        return f"{loaded.path}::{loaded.qualified_names[index]}"
+
+    @cached_property
+    def _files_of_record(self) -> dict[int, tuple[int, list[int]]]:
+        """Each record's pack, and the files that share the record."""
+        files: dict[int, tuple[int, list[int]]] = {}
+        for number, row in self.rows.items():
+            files.setdefault(row.record, (row.pack, []))[1].append(number)
+            if row.precise_record:
+                files.setdefault(row.precise_record, (row.precise_pack, []))[1].append(number)
+        return files
+
+    def files_with(self, role: int, name: str) -> list[int]:
+        """The files in which `name` has `role`."""
+        spelled = name.encode(errors="replace")
+        files = []
+        for record in self._store.having(term(role, spelled), self._packs):
+            if record in self._files_of_record:
+                pack, sharing = self._files_of_record[record]
+                with self._store.blaming(pack):
+                    content = self._store.content(pack, record)
+                at = (b"\0" + content.names + b"\0").find(b"\0" + spelled + b"\0")
+                if at >= 0 and content.roles[content.names.count(b"\0", 0, at)] & role:
+                    files += sharing
+        return list(dict.fromkeys(files))
+
+    def defined_names(self) -> set[str]:
+        names: set[bytes] = set()
+        for row in self.rows.values():
+            with self._store.blaming(row.pack):
+                content = self._store.content(row.pack, row.record)
+            roles = zip(content.names.split(b"\0"), content.roles, strict=False)
+            names.update([name for name, role in roles if role & DEFINED])
+        return {name.decode(errors="replace") for name in names}
+
+    def linker(self, file: int) -> Linker:
+        name = language_of(self.rows[file].tag).linker
+        if name not in self._linkers:
+            self._linkers[name] = load(name)(Project(_Family(self, self.family(file))))
+        return self._linkers[name]
+
+    def symbol(self, number: int) -> tuple[Linker, Symbol]:
+        file, index = divmod(number, 1 << SYMBOL_BITS)
+        linker = self.linker(file)
+        linker.begin()
+        return linker, linker.project.file(self.paths[file]).symbols[index]
+
+    def aliases(self, file: int) -> Mapping[str, list[int]]:
+        """For each name, the places of the file's definitions that may be an alias of it."""
+        if file not in self._aliases:
+            facts = self.facts(file)
+            places: dict[str, list[int]] = {}
+            for place, definition in enumerate(facts.definitions):
+                for key in facts.aliased_keys(definition):
+                    places.setdefault(key, []).append(place)
+            self._aliases[file] = places
+        return self._aliases[file]
+
+    def symbol_rows(self, file: int) -> list[Row]:
+        facts, first = self.facts(file), file << SYMBOL_BITS
+        rows: list[Row] = []
+        for index, (qualified, d) in enumerate(
+            zip(qualified_names(facts), facts.definitions, strict=True)
+        ):
+            if qualified:
+                parent = d.parent
+                while parent and facts.definitions[parent].kind in HIDDEN_KINDS - {"extension"}:
+                    parent = facts.definitions[parent].parent
+                spans = (d.line, d.start_line, d.end_line)
+                described = (d.flags, signature(facts, d) if index else None)
+                rows.append(
+                    (
+                        first | index,
+                        qualified,
+                        d.name,
+                        d.key,
+                        d.kind,
+                        parent and first | parent,
+                        *spans,
+                        *described,
+                    )
+                )
+        return rows
+
+    def edges(self, file: int, keys: set[str] | None) -> tuple[set[Edge], int]:
+        """A file's edges with one of `keys` (None for all), and the bits of what they depend on."""
+        self.make_room()
+        self.facts(file, whole=True)
+        linker, path = self.linker(file), self.paths[file]
+        with self._store.blaming(self.rows[file].pack):
+            try:
+                if precise := self.precise(file):
+                    return link_precisely(linker, path, keys, precise, self.identify)
+                return link(linker, path, keys)
+            except RecursionError as error:
+                raise DamagedError("a record in it is nested too deeply") from error
+
+    def link_whole(self, file: int) -> Linked:
+        edges, bits = self.edges(file, None)
+        owners, more_bits = self._owners(file)
+        facts = self.facts(file)
+        self._loaded -= facts.size
+        facts.shed()
+        self._loaded += facts.size
+        rows = [(file, *edge) for edge in edges]
+        return file, rows, bits | more_bits, marshal.dumps((facts.language, owners))
+
+    def _owners(self, file: int) -> tuple[dict[int, int], int]:
+        """The type of each member that is defined outside it, and the bits of what that
+        depends on."""
+        linker = self.linker(file)
+        linker.begin()
+        owners = {}
+        for symbol in linker.project.file(self.paths[file]).symbols:
+            outside = symbol.parent.kind in HIDDEN_KINDS and symbol.kind not in HIDDEN_KINDS
+            if outside and (owner := linker.owner_of(symbol)) and owner.file.number:
+                owners[symbol.number] = owner.number
+        return owners, linker.project.touched

@@ -1,0 +1,85 @@
+"""Linking many files in several processes."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator
+from contextlib import suppress
+from queue import Empty, Queue
+
+from gitgraph._index.files import ROOM, FileGraph, Linked, Row
+from gitgraph._index.store import Store
+from gitgraph._processes import Worker, cores, receive, send
+
+#: Each has to load the files that everything depends on, so more would gain little.
+_MAX_WORKERS = 4
+_BATCH = 8
+_Result = tuple[Linked, list[Row]]
+
+
+class _Shares:
+    """Neighbours depend on the same files, so each worker goes through a run of paths, and then
+    takes half of the longest run that is left."""
+
+    def __init__(self, files: list[int], count: int) -> None:
+        size = -(-len(files) // count)
+        self._runs = [deque(files[i * size : (i + 1) * size]) for i in range(count)]
+        self._lock = threading.Lock()
+
+    def take(self, worker: int) -> list[int]:
+        with self._lock:
+            run = self._runs[worker]
+            if not run:
+                longest = max(self._runs, key=len)
+                run.extendleft([longest.pop() for _ in range(len(longest) // 2)])
+            return [run.popleft() for _ in range(min(_BATCH, len(run)))]
+
+
+def link_in_parallel(
+    store_path: str, listing: list[Row], files: list[int]
+) -> Generator[_Result, None, None]:
+    """Each file's edges and symbols, in any order. What a worker fails at is left out."""
+    count = min(cores(), _MAX_WORKERS)
+    if count < 2:
+        return
+    shares = _Shares(files, count)
+    batches: Queue[list[_Result] | None] = Queue(4 * count)
+
+    def drive(number: int, worker: Worker) -> None:
+        try:
+            if worker.ask(store_path, listing, 2 * ROOM // count):
+                while (batch := shares.take(number)) and (results := worker.ask(*batch)):
+                    batches.put(results)
+        finally:
+            batches.put(None)
+
+    workers: list[Worker] = []
+    try:
+        for number in range(count):
+            workers.append(Worker(__name__))
+            threading.Thread(target=drive, args=(number, workers[-1]), daemon=True).start()
+        for _ in workers:
+            while results := batches.get():
+                yield from results
+    finally:
+        for worker in workers:
+            worker.close()
+        with suppress(Empty):  # a thread may be waiting for room
+            while True:
+                batches.get_nowait()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.disable()
+    jobs, answers = sys.stdin.buffer, sys.stdout.buffer
+    store_path, listing, room = receive(jobs)
+    graph = FileGraph(Store(store_path), listing, room)
+    del listing
+    send(answers, True)
+    while files := receive(jobs):
+        send(answers, [(graph.link_whole(file), graph.symbol_rows(file)) for file in files])
+    os._exit(0)
