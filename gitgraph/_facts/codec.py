@@ -1,6 +1,6 @@
 """Facts to a record and back. docs/format.md specifies the bytes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -212,7 +212,10 @@ def _decode(facts: Facts, content: Content, whole: bool) -> int:
     facts.language = header_string()
     rows = [[header_string() for _ in range(header())] for _ in range(header() + 1)]
     facts.tags, facts.entries = rows[0], [tuple(row) for row in rows[1:]]
-    string = (names[n] if n else unseen() for n in columns.strings).__next__
+    strings: Iterator[str] = map(lambda n: names[n] if n else unseen(), columns.strings)  # noqa: C417
+    if whole:
+        strings = iter([names[n] if n else unseen() for n in columns.strings])
+    string = strings.__next__
     needed = latest = _decode_definitions(facts, columns, string)
     _decode_expressions(facts, columns, string, None if whole else needed)
     if whole:
