@@ -37,4 +37,4 @@ def with_cache(
 def list_everything(context: Context) -> None:
     if not context.view.settled("all listed"):
         context.graph.list_symbols(context.graph.rows)
-        context.note_all_listed()
+        context.view.settle("all listed", True)
