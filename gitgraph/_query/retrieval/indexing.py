@@ -50,7 +50,7 @@ def update(context: Context, db: sqlite3.Connection) -> None:
     lacking = {f: graph.rows[f].blob for f, version in wanted.items() if present.get(f) != version}
     rows: list[tuple[str, int, int, bytes]] = []
     for done, (file, data) in enumerate(_sources(context, lacking), 1):
-        context._reporter.progress("Indexing words", done, len(lacking))
+        context.reporter.progress("Indexing words", done, len(lacking))
         rows += _add(db, file, wanted[file], context.symbols_of(file), source_lines(data))
         if len(rows) > _BATCH_ROWS:
             _flush(db, rows)
