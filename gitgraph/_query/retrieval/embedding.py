@@ -13,7 +13,7 @@ try:
     import numpy as np
     import onnxruntime
     from numpy.typing import NDArray
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 except ImportError as error:
     raise GitgraphError(
         f"a model needs the extra `dense` ({error.name} is missing); install gitgraph[dense]"
@@ -91,12 +91,10 @@ class Model:
         onnxruntime.disable_telemetry_events()
         try:
             self._first_token = _pools_first_token(folder)
-            self._tokenizer = Tokenizer.from_file(tokenizer)
+            self._tokenizer = Tokenizer.from_file(tokenizer).compile()
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         except Exception as error:  # both libraries raise plain exceptions
             raise GitgraphError(f"cannot load the model {name}: {_first_line(error)}") from error
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        self._tokenizer.no_padding()
         digest = xxhash.xxh3_128(bytes([self._first_token]))
         for path in (weights, tokenizer):
             with open(path, "rb") as file:
@@ -107,7 +105,9 @@ class Model:
 
     def embed(self, text: str) -> Vectors:
         """Of length 1. One text at a time needs no padding, so no vector depends on another."""
-        encoding = self._tokenizer.encode(text.encode(errors="replace").decode())
+        encoding = self._tokenizer.encode(
+            text.encode(errors="replace").decode(), padding=None, truncation=Truncation(_MAX_TOKENS)
+        )
         columns = {
             "input_ids": encoding.ids,
             "attention_mask": encoding.attention_mask,

@@ -15,6 +15,7 @@ _PIECE = re.compile(
 
 
 def count_tokens(text: str) -> int:
-    """Each byte of a character outside ASCII is a token, which no tokenizer of bytes exceeds."""
+    """Never fewer than the rule of thumb gives, which is one for four characters. Each byte of a
+    character outside ASCII is a token, which no tokenizer of bytes exceeds."""
     extra_bytes = 0 if text.isascii() else len(text.encode(errors="replace")) - len(text)
-    return _PIECE.subn("", text)[1] + extra_bytes
+    return max(_PIECE.subn("", text)[1] + extra_bytes, (len(text) + 3) // 4)
