@@ -40,13 +40,14 @@ if TYPE_CHECKING:
     from gitgraph._answers import Answer, Result
     from gitgraph._api import Graph, supported_languages
     from gitgraph._change_answers import Affected, Dangling, Diff, Impact
-    from gitgraph._context_answers import Outcome, Snippet, TaskContext
+    from gitgraph._context_answers import Snippet, TaskContext
     from gitgraph._results import (
         Check,
         Diagnosis,
         Fault,
         LanguageInfo,
         Languages,
+        Outcome,
         PreciseReport,
         SetupReport,
         Skipped,
@@ -66,7 +67,7 @@ else:
             "Answer": "_answers",
             "Result": "_answers",
             **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),
-            **dict.fromkeys(("Outcome", "Snippet", "TaskContext"), "_context_answers"),
+            **dict.fromkeys(("Snippet", "TaskContext"), "_context_answers"),
         }
         return getattr(import_module(f"gitgraph.{homes.get(name, '_results')}"), name)
 

@@ -1,4 +1,4 @@
-"""What `context` and `outcome` return. `to_json` gives the object that `--json` prints."""
+"""What `context` returns. `to_json` gives the object that `--json` prints."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 #: What would act on a terminal, or cannot be encoded. Tabs and line breaks stay.
-_UNSAFE = re.compile(
-    "[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+_UNSAFE = "[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def _shown(text: str) -> str:
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    if text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda found: ascii(found[0])[1:-1], text)
 
 
 def _one_line(text: str) -> str:
@@ -83,17 +83,3 @@ class TaskContext:
         """What the command prints."""
         notes = [_one_line(f"note: {note}") for note in self.notes]
         return "".join([*[result.to_text() for result in self.results], *notes])
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Outcome:
-    """What `outcome` recorded."""
-
-    task: str
-    #: Some of "built", "tests-passed", "accepted" and "failed".
-    marks: list[str]
-    #: The ids of the symbols that were edited for the task.
-    edited: list[str]
-
-    def to_json(self) -> dict[str, Any]:
-        return {"status": "ok", "task": self.task, "marks": self.marks, "edited": self.edited}

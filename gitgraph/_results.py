@@ -183,3 +183,17 @@ class PreciseReport:
 
     def to_json(self) -> dict[str, Any]:
         return {"status": "ok" if self.ok else "failed", "ok": self.ok, **asdict(self)}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Outcome:
+    """What `outcome` recorded."""
+
+    task: str
+    #: Some of "built", "tests-passed", "accepted" and "failed".
+    marks: list[str]
+    #: The ids of the symbols that were edited for the task.
+    edited: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok", "task": self.task, "marks": self.marks, "edited": self.edited}

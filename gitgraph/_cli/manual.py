@@ -25,10 +25,12 @@ _LISTS = {
     "Configuration": {
         "pager.graph, core.pager": "The pager for answers on a terminal, as in git.",
         "color.graph, color.ui, color.pager": "When to use colour. --color and NO_COLOR win.",
+        "gitgraph.model": "The embedding model for context, unless --model names one.",
     },
     "Files": {
         ".codegraph/": "The committed snapshot, and the settings in config.toml.",
         ".git/gitgraph/": "A cache, which is safe to delete.",
+        ".git/gitgraph-outcomes.jsonl": "What outcome has recorded.",
     },
 }
 

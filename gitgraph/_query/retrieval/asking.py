@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from typing import Literal, TypeVar, Unpack
 
     from gitgraph._answers import Answer
-    from gitgraph._context_answers import Outcome, TaskContext
+    from gitgraph._context_answers import TaskContext
     from gitgraph._index.stopping import StoppableRepository
     from gitgraph._query.asking import Options
     from gitgraph._query.changes.comparison import Comparison
     from gitgraph._query.context import Context
     from gitgraph._query.retrieval.dense import Dense
     from gitgraph._reporter import Reporter
+    from gitgraph._results import Outcome
 
     _T = TypeVar("_T")
 

@@ -1,6 +1,5 @@
 """The ceilings on an answer, and how much of them a piece of output takes."""
 
-import json
 from typing import NamedTuple
 
 from gitgraph._context_answers import Snippet, TaskContext
@@ -18,6 +17,8 @@ class Budget(NamedTuple):
         """JSON is taken at its longest, with spaces and escapes, so that any spelling fits."""
         if self.form == "text":
             return part.to_text()
+        import json
+
         return json.dumps(part.to_json()) + (", " if isinstance(part, Snippet) else "\n")
 
     def share(self, part: Snippet | TaskContext) -> float:

@@ -5,11 +5,11 @@ import os
 import time
 from collections.abc import Collection
 
-from gitgraph._context_answers import Outcome
 from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._git.repository import Repository
 from gitgraph._query.context import Context
 from gitgraph._query.symbols import candidates_for
+from gitgraph._results import Outcome
 
 VERSION = 1
 _MAX_TASK = 2000
