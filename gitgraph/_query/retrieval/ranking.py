@@ -1,13 +1,27 @@
 """The symbols that a task is likely to edit."""
 
 from collections.abc import Mapping, Sequence
+from math import exp, expm1, sqrt
 from types import MappingProxyType
 from typing import NamedTuple
 
 from gitgraph._query.context import Context, SymbolRow
-from gitgraph._query.retrieval.bm25 import best, with_index
+from gitgraph._query.retrieval.bm25 import Index, with_index
+from gitgraph._query.retrieval.history import load_history
+from gitgraph._query.retrieval.neighbours import link_everything
+from gitgraph._query.retrieval.signals import Evidence, Features
+from gitgraph._query.retrieval.weights import WEIGHTS
 
 Rankings = Mapping[str, Sequence[tuple[SymbolRow, float]]]
+
+#: What the first place in a further ranking adds. It falls with the root of the place.
+EXTRA_WEIGHTS = {"dense": 1.0, "outcomes": 1.0}
+_EXTRA_REASONS = {"dense": "similar in meaning", "outcomes": "edited for a similar task"}
+#: How many of the candidates a task edits, on average.
+_EDITS = 2
+_MAX_CANDIDATES = 200
+#: A second reason is given if it adds this much.
+_TELLING = 0.5
 
 
 class Candidate(NamedTuple):
@@ -17,13 +31,84 @@ class Candidate(NamedTuple):
     reasons: tuple[str, ...]
 
 
+class Survey:
+    """The candidates for a task and the evidence for each, which any weights can then rank."""
+
+    def __init__(self, context: Context, evidence: Evidence, extra: Rankings) -> None:
+        self._context, self._evidence = context, evidence
+        # History alone would answer any nonsense with the same symbols.
+        symbols = evidence.candidates() if evidence.matches.symbols else []
+        self.features = {symbol: evidence.features(symbol) for symbol in symbols}
+        for name, ranking in extra.items():
+            for place, (symbol, _) in enumerate(ranking, 1):
+                unit = evidence.unit_around(symbol)
+                if unit not in self.features:
+                    self.features[unit] = evidence.features(unit)
+                self.features[unit].setdefault(name, 1 / sqrt(place))
+
+    def ranked(self, weights: Mapping[str, float]) -> list[Candidate]:
+        weight = weights.get
+        totals = {
+            symbol: sum([weight(name, 0.0) * value for name, value in features.items() if value])
+            for symbol, features in self.features.items()
+        }
+        top = max(totals.values(), default=0.0)
+        scale = _EDITS / (sum([exp(total - top) for total in totals.values()]) or 1)
+        return [
+            Candidate(
+                symbol,
+                -expm1(-scale * exp(totals[symbol] - top)),
+                self._reasons(symbol, self.features[symbol], weights),
+            )
+            for symbol in sorted(totals, key=lambda s: (-totals[s], s.place))[:_MAX_CANDIDATES]
+        ]
+
+    def _reasons(
+        self, symbol: SymbolRow, features: Features, weights: Mapping[str, float]
+    ) -> tuple[str, ...]:
+        """The one or two true statements that did most for its place."""
+        evidence, number = self._evidence, symbol.number
+
+        def added(*names: str) -> float:
+            return sum([weights.get(name, 0.0) * features.get(name, 0.0) for name in names])
+
+        reasons = {text: added(name) for name, text in _EXTRA_REASONS.items() if name in features}
+        if features["names.code"]:
+            reasons["named in the task"] = float("inf")
+        elif features["bm25.score"]:
+            reasons["matches the words"] = added("bm25.score", "bm25.rank", "names.covered")
+        elif features["file.score"]:
+            reasons["its file matches"] = min(added("file.score", "file.name"), _TELLING / 2)
+        if ages := evidence.history.symbol_ages.get(number):
+            commit = evidence.history.ids[ages[0]]
+            reasons[f"changed in {commit}"] = added("activity.last", "activity.recent") / 2
+        if origin := evidence.similar.origins.get(number):
+            reasons[f"in similar commit {evidence.history.ids[origin[1]]}"] = added(
+                "similar.symbol"
+            )
+        for verb, spread, name in (
+            ("uses", evidence.users, "graph.user"),
+            ("used by", evidence.used, "graph.used"),
+            ("changes with", evidence.companions, "cochange.symbol"),
+        ):
+            if origin := spread.origins.get(number):
+                reasons[f"{verb} {self._context.symbol(origin[1]).name}"] = added(name)
+        ordered = sorted(reasons, key=lambda reason: -reasons[reason]) or ["near a match"]
+        return ordered[0], *[reason for reason in ordered[1:2] if reasons[reason] >= _TELLING]
+
+
+def survey(context: Context, task: str, extra: Rankings, rev: str | None) -> Survey:
+    def gather(index: Index) -> Survey:
+        return Survey(context, Evidence(context, index, history, task), extra)
+
+    link_everything(context)
+    history = load_history(context, rev)
+    return with_index(context, task, gather)
+
+
 def rank(
     context: Context, task: str, *, extra: Rankings = MappingProxyType({}), rev: str | None = None
 ) -> list[Candidate]:
     """Best first. `extra` has further rankings by name. Pass the `rev` that the view is of, if it
     is not the work tree: a view knows only its tree, and history needs the commit."""
-    scores = with_index(context, task, lambda index: index.match(task, units_only=True).symbols)
-    return [
-        Candidate(context.symbol(number), 0.3 / place, ("matches the words",))
-        for place, number in enumerate(best(context, scores, 200), 1)
-    ]
+    return survey(context, task, extra, rev).ranked(WEIGHTS | EXTRA_WEIGHTS)
