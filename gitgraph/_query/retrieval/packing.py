@@ -106,6 +106,8 @@ class _Selection:
         room = self._room + sum([chosen[n].share for n in inside])
         if (rank in chosen and not whole) or (piece := self._piece(rank, whole)).share > room:
             return
+        if not (piece.snippet.source or piece.snippet.signature):
+            return
         for n in inside:
             del chosen[n]
         chosen[min([rank, *inside])] = piece
