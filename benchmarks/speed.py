@@ -4,96 +4,23 @@
 
 REPO is a git repository, of which HEAD is used, or an unpacked source folder. Each timed run has a
 `git grep -nw NAME` just before it, in the same work tree; a ratio is one median over the other.
-Memory is the peak of the largest single process. Needs Linux or macOS, and git 2.36.
+Memory is the peak over all processes. Needs Linux or macOS, and git 2.36.
 """
 
 import argparse
 import json
 import os
 import platform
-import random
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean, median
 
-PROJECT = Path(__file__).resolve().parent.parent
-#: Git reads again each file that is not older than its index, by whole seconds.
-SETTLE_SECONDS = 1.1
-
-
-def run(folder: Path, *command: str | Path) -> str:
-    done = subprocess.run(
-        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
-    )
-    if done.returncode:
-        said = os.fsdecode(done.stderr or done.stdout)
-        sys.exit(f"{' '.join(map(str, command))} failed ({done.returncode}):\n{said}")
-    return os.fsdecode(done.stdout)
-
-
-def timed(folder: Path, *command: str | Path) -> tuple[float, int, bytes]:
-    """Seconds, peak bytes, and the start of the output. A warning counts as a failure."""
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=out, stderr=err
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
-        said = err.read().decode(errors="replace")
-        if process.returncode or "warning: " in said:
-            sys.exit(f"{' '.join(map(str, command))} failed ({process.returncode}):\n{said}")
-        return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), out.read(2**20)
-
-
-def install(scratch: Path) -> Path:
-    """A wheel of this work tree in a new venv. pip compiles the bytecode."""
-    run(scratch, sys.executable, "-m", "venv", "venv")
-    pip = scratch / "venv/bin/pip"
-    run(scratch, pip, "wheel", "--no-deps", "--wheel-dir", "dist", PROJECT)
-    run(scratch, pip, "install", "--compile", *scratch.glob("dist/*.whl"))
-    return scratch / "venv/bin/gitgraph"
-
-
-def seal_environment(scratch: Path) -> None:
-    for name in list(os.environ):
-        if name.startswith(("GIT_", "GITGRAPH_", "PYTHON")):
-            del os.environ[name]
-    config = scratch / "gitconfig"
-    config.write_text(
-        "[user]\nname = Benchmark\nemail = benchmark@example.com\n"
-        "[gc]\nauto = 0\n[maintenance]\nauto = false\n"
-    )
-    os.environ.update(GIT_CONFIG_GLOBAL=str(config), GIT_CONFIG_NOSYSTEM="1", GIT_ADVICE="0")
-
-
-def copy_sources(source: Path, copy: Path) -> None:
-    """One packed commit of the sources, with no snapshot."""
-    if (source / ".git").exists():
-        run(copy.parent, "git", "clone", "-q", "--depth=1", source.as_uri(), copy)
-        shutil.rmtree(copy / ".git")
-    else:
-        shutil.copytree(source, copy, symlinks=True)
-    for pack in list(copy.glob(".codegraph/**/*.zst")):
-        pack.unlink()
-    run(copy, "git", "init", "-q")
-    run(copy, "git", "add", "-Af")
-    run(copy, "git", "commit", "-qm", "Sources")
-    run(copy, "git", "repack", "-adq")
-
-
-def settle(repository: Path) -> None:
-    time.sleep(SETTLE_SECONDS)
-    run(repository, "git", "update-index", "-q", "--refresh")
+from timing import Editor, copy_sources, install, positive, run, seal_environment, settle, timed
 
 
 @dataclass
@@ -107,14 +34,10 @@ class Benchmark:
     def __init__(self, gitgraph: Path, repository: Path, symbol: str | None, seed: int) -> None:
         self.gitgraph = gitgraph
         self.repository = repository
-        self.random = random.Random(seed)
+        self.editor = Editor(repository, seed)
         self.samples: dict[str, Samples] = {}
         self.symbol = symbol or self._most_called()
         self.name = self._ask("find", self.symbol)[0]["name"]
-        listed = run(repository, "git", "ls-files", "-z", "*.py").split("\0")[:-1]
-        self.files = [repository / name for name in listed if not (repository / name).is_symlink()]
-        if not self.files:
-            sys.exit("the repository has no Python files to edit")
 
     def _ask(self, *question: str) -> list[dict[str, str]]:
         answer = json.loads(run(self.repository, self.gitgraph, *question, "--json"))
@@ -132,12 +55,12 @@ class Benchmark:
             sys.exit("found no calls; name a symbol with --symbol")
         return calls.most_common(1)[0][0]
 
-    def measure(self, label: str, folder: Path, *command: str | Path) -> bytes:
+    def measure(self, label: str, folder: Path, *command: str | Path, keep: bool = True) -> bytes:
         samples = self.samples.setdefault(label, Samples())
-        samples.grep_seconds.append(timed(folder, "git", "grep", "-nw", self.name)[0])
-        seconds, peak, output = timed(folder, *command)
+        samples.grep_seconds.append(timed(folder, "git", "grep", "-nw", self.name)[0].seconds)
+        (seconds, _, peak), output = timed(folder, *command, keep=keep)
         samples.seconds.append(seconds)
-        samples.peak_bytes = max(samples.peak_bytes, peak)
+        samples.peak_bytes = max(samples.peak_bytes, int(peak))
         return output
 
     def question(self, label: str, folder: Path, *, may_parse: int) -> None:
@@ -154,16 +77,13 @@ class Benchmark:
             self.measure("Full build (`init`)", self.repository, self.gitgraph, "init")
             shutil.rmtree(cache, ignore_errors=True)
             export = (self.gitgraph, "export", "--format", "jsonl")
-            self.measure("Then every edge linked and printed (`export`)", self.repository, *export)
+            self.measure(
+                "Then every edge linked and printed (`export`)",
+                self.repository,
+                *export,
+                keep=False,
+            )
         run(self.repository, "git", "commit", "-qm", "Adopt gitgraph")
-
-    def edit(self) -> Path:
-        """Add a function with a call to a random Python file."""
-        path = self.random.choice(self.files)
-        name = f"added_{self.random.getrandbits(32):08x}"
-        with path.open("ab") as file:
-            file.write(f"\n\ndef {name}(value):\n    return {name}(value - 1)\n".encode())
-        return path
 
     def snapshot_sizes(self) -> dict[Path, int]:
         return {path: path.stat().st_size for path in self.repository.glob(".codegraph/**/*.zst")}
@@ -174,7 +94,7 @@ class Benchmark:
         hook = ("git", "hook", "run", "pre-commit")
         for _ in range(count):
             before = self.snapshot_sizes()
-            run(self.repository, "git", "add", self.edit())
+            run(self.repository, "git", "add", self.editor.edit())
             self.measure("The hook on a one-file commit", self.repository, *hook)
             run(self.repository, "git", "commit", "-qm", "Edit", "--no-verify")
             added.append(sum(size for _, size in self.snapshot_sizes().items() - before.items()))
@@ -195,7 +115,7 @@ class Benchmark:
         for _ in range(runs):
             self.question("Warm question", self.repository, may_parse=0)
         for _ in range(runs):
-            self.edit()
+            self.editor.edit()
             self.question("First question after an edit", self.repository, may_parse=1)
 
     def print_table(self) -> None:
@@ -209,12 +129,6 @@ class Benchmark:
                 f"| {min(times):,.0f} to {max(times):,.0f} | {grep:,.0f} ms "
                 f"| {median(times) / grep:.1f} | {samples.peak_bytes / 1e6:,.0f} MB |"
             )
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -256,7 +170,7 @@ def main() -> None:
 
         git = run(scratch, "git", "--version").strip()
         print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, {git}")
-        print(f"{len(benchmark.files):,} Python files; `callers {benchmark.symbol}`\n")
+        print(f"{len(benchmark.editor.files):,} files; `callers {benchmark.symbol}`\n")
         benchmark.print_table()
         print(f"\nBase: {base:,} bytes")
         print(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import msgpack
@@ -22,7 +23,7 @@ from gitgraph._facts.model import (
     Use,
     operands,
 )
-from gitgraph._facts.record import ALIASED, DEFINED, USED, Content, unpack
+from gitgraph._facts.record import ALIASED, DEFINED, ONLY_FIELD, USED, Content, unpack
 
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _MAX_NAME = 4096
@@ -79,12 +80,19 @@ class _Encoder:
             self.strings[text] = len(self.strings) + 1
         out.append(number or 0)
 
-    def expression(self, old: int) -> int:
-        """Store an expression if it is new. Gives 0 if so, and otherwise its number + 1."""
-        number = self.numbers.get(old)
-        if number is not None:
-            return number + 1
+    def expression(self, old: int) -> None:
+        """Store an expression that is new."""
         node = self.facts.expressions[old]
+        if node[0] == Op.MEMBER:  # half of all expressions
+            receiver = self.numbers.get(node[1])
+            if receiver is None:
+                self.expression(node[1])
+                receiver = self.numbers[node[1]]
+            self.numbers[old] = number = len(self.numbers)
+            self.columns.operators.append(Op.MEMBER)
+            self.columns.operands.append(0 if receiver == number - 1 else receiver + 1)
+            self.string(node[2], self.columns.strings)
+            return
         parts = operands(node)
         for letter, operand in parts:
             if letter == "e" and operand not in self.numbers:
@@ -103,7 +111,6 @@ class _Encoder:
             else:
                 columns.operands.append(self.renumbered[operand] if letter == "d" else operand)
         self.numbers[old] = latest + 1
-        return 0
 
     def definitions(self) -> None:
         columns = self.columns
@@ -129,15 +136,19 @@ class _Encoder:
 
     def pointer(self, old: int, out: list[int]) -> None:
         """Odd for an expression that was stored before; even for one that is stored now."""
-        before = len(self.numbers)
-        known = self.expression(old)
-        out.append(known * 2 - 1 if known else (len(self.numbers) - before - 1) * 2)
+        known = self.numbers.get(old)
+        if known is None:
+            before = len(self.numbers)
+            self.expression(old)
+            out.append((len(self.numbers) - before - 1) * 2)
+        else:
+            out.append(known * 2 + 1)
 
     def references(self) -> None:
         columns = self.columns
         line = owner = 0
         for use, expression, at, old_owner in sorted(
-            dict.fromkeys(self.facts.references), key=lambda reference: reference[2]
+            dict.fromkeys(self.facts.references), key=itemgetter(2)
         ):
             new_owner = self.renumbered[old_owner]
             moved = new_owner != owner
@@ -151,13 +162,19 @@ class _Encoder:
         facts = self.facts
         roles = dict.fromkeys(self.strings, 0)
         marks = [(tag, DEFINED) for tag in facts.tags]
-        marks += [(key, USED) for key in sorted({facts.reference_key(r) for r in facts.references})]
+        uses = {reference[:2] for reference in facts.references}
+        used = {facts.reference_key((use, expression, 0, 0)) for use, expression in uses}
+        marks += [(key, USED) for key in sorted(used)]
+        fields, others = set(), set(facts.tags)
         for definition in facts.definitions[1:]:
             if definition.kind not in ALIAS_KINDS and definition.kind != "type_parameter":
                 marks.append((definition.key, DEFINED))
+                (fields if facts.is_plain_field(definition) else others).add(definition.key)
             marks += [(key, ALIASED) for key in facts.aliased_keys(definition)]
         for text, role in marks:
             roles[text] = roles.get(text, 0) | role
+        for text in fields - others:
+            roles[text] |= ONLY_FIELD
         return roles
 
 

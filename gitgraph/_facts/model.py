@@ -215,6 +215,10 @@ class Facts:
             name = ""
         return name
 
+    def is_plain_field(self, definition: Definition) -> bool:
+        parent = self.definitions[definition.parent]
+        return definition.kind == "field" and parent.kind in ("struct", "union")
+
     def reference_key(self, reference: Reference) -> str:
         use, expression = reference[:2]
         return self.key(self.expressions[expression][1] if use == Use.INVOKE else expression)
@@ -229,5 +233,7 @@ class Facts:
 
 def operands(node: Expression) -> "list[tuple[str, Any]]":
     """Each operand with its letter, which is never "*"."""
-    letters = OPERANDS[node[0]].rstrip("*")
-    return list(zip(letters + "e" * (len(node) - 1 - len(letters)), node[1:], strict=True))
+    letters = OPERANDS[node[0]]
+    if letters[-1:] == "*":
+        letters = "e" * (len(node) - 1)
+    return list(zip(letters, node[1:]))  # noqa: B905

@@ -1,7 +1,8 @@
 """A record: one blob's facts as bytes. It can be stored and indexed without being understood."""
 
 from collections import deque
-from itertools import islice
+from collections.abc import Iterator
+from itertools import compress, islice, repeat
 from typing import Any, NamedTuple
 
 import msgpack
@@ -11,6 +12,8 @@ from gitgraph._errors import DamagedError
 
 #: Roles of a name in a record.
 DEFINED, USED, ALIASED = 1, 2, 4
+#: Beside DEFINED: only as a field of a struct or union. No index lists this role.
+ONLY_FIELD = 8
 #: How the note of a record starts when only some of the file could be read.
 PARTLY = "partly read: "
 #: Ends the extractor of a record that only says that parsing crashed or timed out. That may be
@@ -21,6 +24,9 @@ _MAX_ITEMS = 8_000_000
 _MAX_FIELDS = 16
 #: Whatever complete data of this size holds, it takes little memory.
 _SMALL_BYTES = 1 << 20
+
+_HAVING = {role: bytes([b & role for b in range(256)]) for role in (DEFINED, USED, ALIASED)}
+_NOT_ONLY_FIELD = bytes([b & (DEFINED | ONLY_FIELD) == DEFINED for b in range(256)])
 
 #: The blob's id, and the extractor as "language/version".
 Key = tuple[str, str]
@@ -53,13 +59,16 @@ def term(role: int, name: bytes) -> int:
 
 def terms(content: Content) -> set[int]:
     digest = xxhash.xxh32_intdigest
-    named = list(zip(content.names.split(b"\0"), content.roles, strict=False))
-    return {
-        digest(name, role)
-        for role in (DEFINED, USED, ALIASED)
-        for name, roles in named
-        if roles & role
-    }
+    names = content.names.split(b"\0")
+    found: set[int] = set()
+    for role, table in _HAVING.items():
+        found.update(map(digest, compress(names, content.roles.translate(table)), repeat(role)))
+    return found
+
+
+def defined_names(content: Content, *, fields: bool) -> Iterator[bytes]:
+    table = _HAVING[DEFINED] if fields else _NOT_ONLY_FIELD
+    return compress(content.names.split(b"\0"), content.roles.translate(table))
 
 
 def _refuse(*_: object) -> None:

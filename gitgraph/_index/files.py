@@ -5,6 +5,7 @@ import gc
 import marshal
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from gitgraph._errors import DamagedError
@@ -13,7 +14,7 @@ from gitgraph._facts.describe import qualified_names, signature
 from gitgraph._facts.model import HIDDEN_KINDS, SYMBOL_BITS, Facts
 from gitgraph._facts.partial import PartialFacts
 from gitgraph._facts.precise import Precise, decode_precise
-from gitgraph._facts.record import DEFINED, term
+from gitgraph._facts.record import DEFINED, defined_names, term
 from gitgraph._git.repository import decode_path
 from gitgraph._index.rows import FileRow
 from gitgraph._index.store import Store
@@ -24,11 +25,11 @@ from gitgraph._link.overlay import link_precisely
 from gitgraph._link.project import Project, Symbol
 
 #: Linkers whose facts pass this `size` are replaced, which bounds memory and changes no result.
-ROOM = 10_000_000
+ROOM = 8_000_000
 
 Row = tuple[Any, ...]
-#: A file, all its edges, what they depend on, and its summary for the table `links`.
-Linked = tuple[int, list[Row], int, bytes]
+#: A file, the rows of all its edges end to end, what they depend on, and its summary.
+Linked = tuple[int, list[Any], int, bytes]
 
 
 class _Family:
@@ -43,9 +44,12 @@ class _Family:
     def facts(self, path: str) -> Facts:
         return self._graph.facts(self.numbers[path])
 
-    def defining(self, name: str) -> list[str]:
-        paths = [self._graph.paths[number] for number in self._graph.files_with(DEFINED, name)]
-        return sorted([path for path in paths if path in self.numbers])
+    def defining(self, name: str, fields: bool) -> list[str]:
+        graph = self._graph
+        files = (
+            graph.files_with(DEFINED, name) if fields else graph.files_with_more_than_field(name)
+        )
+        return sorted([path for file in files if (path := graph.paths[file]) in self.numbers])
 
 
 class FileGraph:
@@ -64,6 +68,7 @@ class FileGraph:
         self._facts: dict[int, PartialFacts] = {}
         self._linkers: dict[str, Linker] = {}
         self._aliases: dict[int, dict[str, list[int]]] = {}
+        self._defined: dict[int, bytes] = {}
         self._room = room
         self._loaded = 0
 
@@ -141,13 +146,27 @@ class FileGraph:
                     files += sharing
         return list(dict.fromkeys(files))
 
+    def files_with_more_than_field(self, name: str) -> list[int]:
+        """Thousands of structs may have a field of the name that C looks up, so what each record
+        defines is kept."""
+        spelled = name.encode(errors="replace")
+        files, sought = [], b"\0" + spelled + b"\0"
+        for record in self._store.having(term(DEFINED, spelled), self._packs):
+            if record in self._files_of_record:
+                pack, sharing = self._files_of_record[record]
+                if record not in self._defined:
+                    with self._store.blaming(pack):
+                        names = defined_names(self._store.content(pack, record), fields=False)
+                    self._defined[record] = b"\0".join([b"", *names, b""])
+                if sought in self._defined[record]:
+                    files += sharing
+        return list(dict.fromkeys(files))
+
     def defined_names(self) -> set[str]:
         names: set[bytes] = set()
         for row in self.rows.values():
             with self._store.blaming(row.pack):
-                content = self._store.content(row.pack, row.record)
-            roles = zip(content.names.split(b"\0"), content.roles, strict=False)
-            names.update([name for name, role in roles if role & DEFINED])
+                names.update(defined_names(self._store.content(row.pack, row.record), fields=True))
         return {name.decode(errors="replace") for name in names}
 
     def linker(self, file: int) -> Linker:
@@ -219,7 +238,7 @@ class FileGraph:
         self._loaded -= facts.size
         facts.shed()
         self._loaded += facts.size
-        rows = [(file, *edge) for edge in edges]
+        rows = list(chain.from_iterable([(file, *edge) for edge in edges]))
         return file, rows, bits | more_bits, marshal.dumps((facts.language, owners))
 
     def _owners(self, file: int) -> tuple[dict[int, int], int]:

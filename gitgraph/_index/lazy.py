@@ -12,7 +12,10 @@ from gitgraph._reporter import Reporter
 
 #: Fewer files are not worth other processes.
 MANY_FILES = 200
-_INSERT_EDGE = f"INSERT INTO edges VALUES ({', '.join('?' * 9)})"
+_EDGE = f"({', '.join('?' * 9)})"
+_INSERT_EDGE = f"INSERT INTO edges VALUES {_EDGE}"
+#: Many rows in one statement take half the time.
+_INSERT_EDGES = [(9 * n, _INSERT_EDGE + f", {_EDGE}" * (n - 1)) for n in (100, 10, 1)]
 _INSERT_SYMBOL = f"INSERT INTO symbols VALUES ({', '.join('?' * 11)})"
 
 
@@ -76,7 +79,11 @@ class LazyGraph(FileGraph):
 
     def _keep_whole(self, linked: Linked) -> None:
         file, edges, bits, summary = linked
-        self._db.executemany(_INSERT_EDGE, edges)
+        done = 0
+        for width, statement in _INSERT_EDGES:
+            starts = range(done, len(edges) - width + 1, width)
+            self._db.executemany(statement, [edges[at : at + width] for at in starts])
+            done += len(starts) * width
         self._note_linked(file, None, bits, summary)
 
     def link_everything(self) -> None:

@@ -200,7 +200,8 @@ class Store:
             row[0] for row in self._db.execute("SELECT record FROM terms WHERE term = ?", (term,))
         ]
         for pack in packs:
-            with self.blaming(pack):
-                if base := self._base(pack):
-                    found += [base[1] + slot for slot in base[0].slots(term)]
+            if self._bases.get(pack, True):
+                with self.blaming(pack):
+                    if base := self._base(pack):
+                        found += [base[1] + slot for slot in base[0].slots(term)]
         return found

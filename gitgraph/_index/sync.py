@@ -178,13 +178,16 @@ def _interface_change(view: View, path: str, old: FileRow, new: FileRow) -> int:
     if interface(before) == interface(after):
         return 0
     bits = dependency(path)
-    for name in _listed_names(before) ^ _listed_names(after):
+    for name, _ in _listed_names(before) ^ _listed_names(after):
         bits |= dependency(name)
     return bits
 
 
-def _listed_names(facts: Facts) -> set[str]:
+def _listed_names(facts: Facts) -> set[tuple[str, bool]]:
+    """Each with whether it is a plain field's."""
     defined = [
         d for d in facts.definitions if not d.flags & Flag.LOCAL and d.kind not in UNLISTED_KINDS
     ]
-    return {*facts.tags, *[definition.key for definition in defined]}
+    return {(tag, False) for tag in facts.tags} | {
+        (d.key, facts.is_plain_field(d)) for d in defined
+    }

@@ -26,8 +26,9 @@ class Sources(Protocol):
 
     def facts(self, path: str) -> Facts: ...
 
-    def defining(self, name: str) -> list[str]:
-        """Sorted paths: all that define `name` or have it as a tag, and maybe a few more."""
+    def defining(self, name: str, fields: bool) -> list[str]:
+        """Sorted paths: all that define `name` or have it as a tag, and maybe a few more. Without
+        `fields`, those of structs and unions do not count."""
 
 
 class Symbol:
@@ -73,6 +74,15 @@ class File:
         self.root = self.symbols[0]
 
     @cached_property
+    def listed(self) -> dict[str, list[Symbol]]:
+        """By name, the symbols and extensions outside functions."""
+        listed: dict[str, list[Symbol]] = {}
+        for symbol in self.symbols:
+            if symbol.kind not in UNLISTED_KINDS and not symbol.flags & Flag.LOCAL:
+                listed.setdefault(symbol.name, []).append(symbol)
+        return listed
+
+    @cached_property
     def qualified_names(self) -> list[str]:
         return qualified_names(self.facts)
 
@@ -93,7 +103,7 @@ class Project:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._files: dict[str, File] = {}
-        self._defining: dict[str, list[str]] = {}
+        self._defining: dict[tuple[str, bool], list[str]] = {}
         self.touched = 0
 
     @property
@@ -122,15 +132,13 @@ class Project:
     def tagged(self, tag: str) -> list[File]:
         return [file for file in self._files_defining(tag) if tag in file.facts.tags]
 
-    def named(self, name: str) -> list[Symbol]:
+    def named(self, name: str, *, fields: bool = True) -> list[Symbol]:
         """Every symbol and extension called `name`, at any depth outside functions."""
         return [
             symbol
-            for file in self._files_defining(name)
-            for symbol in file.symbols
-            if symbol.name == name
-            and symbol.kind not in UNLISTED_KINDS
-            and not symbol.flags & Flag.LOCAL
+            for file in self._files_defining(name, fields)
+            for symbol in file.listed.get(name, ())
+            if fields or not file.facts.is_plain_field(symbol.definition)
         ]
 
     def defining_in(self, folder: str, name: str) -> list[File]:
@@ -138,14 +146,14 @@ class Project:
         paths = self._paths_defining(name)
         return [self.file(path) for path in paths if path.rpartition("/")[0] == folder]
 
-    def _files_defining(self, name: str) -> list[File]:
-        return [self.file(path) for path in self._paths_defining(name)]
+    def _files_defining(self, name: str, fields: bool = True) -> list[File]:
+        return [self.file(path) for path in self._paths_defining(name, fields)]
 
-    def _paths_defining(self, name: str) -> list[str]:
+    def _paths_defining(self, name: str, fields: bool = True) -> list[str]:
         self.touched |= dependency(name)
-        if name not in self._defining:
-            self._defining[name] = self._sources.defining(name)
-        return self._defining[name]
+        if (name, fields) not in self._defining:
+            self._defining[name, fields] = self._sources.defining(name, fields)
+        return self._defining[name, fields]
 
     def in_folder(self, folder: str) -> list[str]:
         return self._by_folder.get(folder, [])

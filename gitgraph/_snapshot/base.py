@@ -3,9 +3,12 @@
 Each of those is a frame of its own, so a question decodes only what can mention its name.
 """
 
+from array import array
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain
+from operator import sub
 
 import msgpack
 
@@ -26,8 +29,8 @@ _BLOCK_BYTES = 64 << 10
 PART_BYTES = 28 << 20
 _PART_RECORDS = 100_000
 _SHARD_BUCKETS = 2048
-#: Decoded frames are kept up to this much memory. A small frame can decode to a lot.
-_CACHED_BYTES = 64 << 20
+#: Decoded blocks, and shards, are kept up to this much memory. A small frame can decode to a lot.
+_CACHED_BYTES = 48 << 20
 _LEVEL = 12
 
 
@@ -40,7 +43,7 @@ class _Part:
         self.records: list[Record] = []
         self.counts: list[int] = []
         self.blocks: list[bytes] = []
-        self.postings: dict[int, list[int]] = {}
+        self.postings: defaultdict[int, list[int]] = defaultdict(list)
         self.bytes = 0
         self._open: list[bytes] = []
         self._open_bytes = 0
@@ -48,7 +51,7 @@ class _Part:
     def add(self, record: Record) -> None:
         slot = len(self.records)
         for term in terms(record.content):
-            self.postings.setdefault(term, []).append(slot)
+            self.postings[term].append(slot)
         self.records.append(record._replace(content=Content()))
         self._open += record.content
         self._open_bytes += record.content.size
@@ -68,14 +71,18 @@ class _Part:
         shard_count = 1 + 4 * len(self.postings) // _SHARD_BUCKETS
         buckets: dict[int, list[int]] = {}
         for term, slots in self.postings.items():
-            buckets.setdefault(term % (shard_count * _SHARD_BUCKETS), []).extend(slots)
+            bucket = term % (shard_count * _SHARD_BUCKETS)
+            buckets[bucket] = sorted({*buckets[bucket], *slots}) if bucket in buckets else slots
         shards = []
         for first in range(0, shard_count * _SHARD_BUCKETS, _SHARD_BUCKETS):
-            lists = [sorted(set(buckets.get(first + i, ()))) for i in range(_SHARD_BUCKETS)]
-            steps = [
-                b - a for slots in lists if slots for a, b in zip([0, *slots], slots, strict=False)
-            ]
-            shards.append(compress(msgpack.packb([list(map(len, lists)), steps]), _LEVEL))
+            counts, steps = [0] * _SHARD_BUCKETS, []
+            for i in filter(buckets.__contains__, range(first, first + _SHARD_BUCKETS)):
+                slots = buckets[i]
+                counts[i - first] = len(slots)
+                steps.append(slots[0])
+                if len(slots) > 1:
+                    steps += map(sub, slots[1:], slots)
+            shards.append(compress(msgpack.packb([counts, steps]), _LEVEL))
         frames = [*self.blocks, *shards]
         directory = [*pack_entries(self.records), self.counts, list(map(len, frames))]
         return seal(BASE, [compress(msgpack.packb(directory), _LEVEL), *frames])
@@ -110,8 +117,8 @@ class Base:
         self._read_frame = read_frame
         self._blocks: dict[int, list[Content]] = {}
         self._listed: dict[int, frozenset[int]] = {}
-        self._shards: dict[int, tuple[list[int], list[int]]] = {}
-        self._cached_bytes = 0
+        self._shards: dict[int, tuple[array[int], array[int]]] = {}
+        self._block_bytes = self._shard_bytes = 0
 
     @classmethod
     def from_bytes(cls, data: bytes, header: Header) -> "Base":
@@ -129,13 +136,6 @@ class Base:
     def frames(self) -> Iterator[bytes]:
         return map(self._read_frame, range(len(self.sizes)))
 
-    def _make_room(self, size: int) -> None:
-        self._cached_bytes += size
-        if self._cached_bytes > _CACHED_BYTES:
-            self._blocks.clear()
-            self._shards.clear()
-            self._cached_bytes = size
-
     def _block(self, number: int) -> list[Content]:
         parts = unpack(decompress(self._read_frame(number)), arrays=1, items=MAX_ITEMS)
         return unpack_contents(parts, self._counts[number])
@@ -144,7 +144,10 @@ class Base:
         number = bisect_right(self._starts, slot) - 1
         if number not in self._blocks:
             block = self._block(number)
-            self._make_room(sum([content.size for content in block]))
+            self._block_bytes += sum([content.size for content in block])
+            while self._block_bytes > _CACHED_BYTES and self._blocks:
+                oldest = self._blocks.pop(next(iter(self._blocks)))
+                self._block_bytes -= sum([content.size for content in oldest])
             self._blocks[number] = block
         return self._blocks[number][slot - self._starts[number]]
 
@@ -170,15 +173,17 @@ class Base:
             counts, steps = checked(shard, list, 2)
             ends = list(accumulate(checked(counts, int, _SHARD_BUCKETS), initial=0))
             sound = min(counts) >= 0 and max(counts) <= self._starts[-1]
-            if not sound or ends[-1] != len(checked(steps, int)):
+            sound = sound and ends[-1] == len(checked(steps, int))
+            if not sound or (steps and not 0 <= min(steps) <= max(steps) <= self._starts[-1]):
                 raise DamagedError("its index of names is malformed")
-            self._make_room(8 * (len(steps) + len(ends)))
-            self._shards[number] = (ends, steps)
+            if self._shard_bytes > _CACHED_BYTES:
+                self._shards.clear()
+                self._shard_bytes = 0
+            self._shards[number] = (array("I", ends), array("I", steps))
+            self._shard_bytes += 4 * (len(steps) + len(ends))
         ends, steps = self._shards[number]
         steps = steps[ends[bucket] : ends[bucket + 1]]
         # Slots ascend. One that came twice would have its file linked twice.
-        if steps and (
-            steps[0] < 0 or min(steps[1:], default=1) < 1 or sum(steps) >= self._starts[-1]
-        ):
+        if steps and (0 in steps[1:] or sum(steps) >= self._starts[-1]):
             raise DamagedError("its index of names is malformed")
         return list(accumulate(steps))

@@ -31,9 +31,15 @@ _OBJECTIVE_C = re.compile(
     re.M,
 )
 _CUDA = re.compile(rb"^(?:static |inline )*__(?:global|device)__ ", re.M)
+#: Looking for these first is much quicker than searching for the signs.
+_CPP_WORDS = (
+    b"class", b"namespace", b"template", b"using", b"virtual", b"public", b"private", b"protected",
+    b"constexpr", b"operator", b"::",
+)  # fmt: skip
+_DERIVED = re.compile(rb"struct\s+\w+\s*:")
 _OTHER_HEADERS = (
-    (_OBJECTIVE_C, "objc.extractor:extract_header"),
-    (_CUDA, "cuda.extractor:extract_header"),
+    ((b"@", b"#import"), _OBJECTIVE_C, "objc.extractor:extract_header"),
+    ((b"__global__", b"__device__"), _CUDA, "cuda.extractor:extract_header"),
 )
 _SPECIFIERS = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 
@@ -65,7 +71,8 @@ class CExtractor(Declarations):
 
     def parse_header(self, code: bytes) -> Node:
         """Also settles the language."""
-        self.is_cpp = bool(_CPP.search(code)) or any(
+        may_be_cpp = any(word in code for word in _CPP_WORDS) or _DERIVED.search(code)
+        self.is_cpp = bool(may_be_cpp and _CPP.search(code)) or any(
             path.startswith("<") and "." not in path for path, _ in self.prepared.includes
         )
         root = parser_for("cpp" if self.is_cpp else "c").parse(code).root_node
@@ -280,8 +287,8 @@ class CExtractor(Declarations):
 
 
 def extract(source: bytes, language: Language) -> Extracted:
-    for signs, extractor in _OTHER_HEADERS if language.name == "c-header" else ():
-        if signs.search(source):
+    for words, signs, extractor in _OTHER_HEADERS if language.name == "c-header" else ():
+        if any(word in source for word in words) and signs.search(source):
             extracted: Extracted = load(extractor)(source, language)
             return extracted
     return CExtractor.extract(source, language)

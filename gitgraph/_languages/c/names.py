@@ -54,7 +54,7 @@ class Names(Includes):
         def compute() -> list[Symbol]:
             return [
                 symbol
-                for symbol in self.project.named(name)
+                for symbol in self.project.named(name, fields=False)
                 if symbol.kind not in ("extension", "namespace") and not symbol.flags & GENERATED
             ]
 
@@ -75,6 +75,17 @@ class Names(Includes):
         return self.remember(("globals", name, types), compute, {})
 
     def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
+        is_plain = scope.kind == "function" and not scope.parent.index and not scope.members
+        if not is_plain or file.facts.language != "c":
+            return self._name(file, scope, name, want)
+        # In C, all the functions of a file see the same names.
+        key = (file, name, want, scope.flags & GENERATED)
+        if key not in self.frame:
+            self.frame[key] = self._name(file, scope, name, want)
+        found: Values = self.frame[key]
+        return found
+
+    def _name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
         if is_operator(name):
             return outside()  # its operands decide
         if name == "std" and want == Want.TYPE:

@@ -70,7 +70,7 @@ class Repair:
             text.blank(*match.span(match.lastindex or 0))
             if match.lastindex in (1, 3, 5):
                 text.skipped.append(match.span(match.lastindex))
-        for match in _MANGLED.finditer(bytes(text.code)):
+        for match in _MANGLED.finditer(bytes(text.code)) if b")(" in text.code else ():
             if match[1] not in _PRIMITIVES:
                 text.blank(match.start(), match.start(1))
                 text.blank(match.end(1), match.end(1) + 1)

@@ -1,0 +1,160 @@
+"""Time gitgraph beside other code graphs, in one run, each on its own copy of a repository.
+
+    python benchmarks/peers.py \\
+        --on ../django django/utils/text.py::capfirst django/db/models/query.py::QuerySet.get
+
+Give `--on REPO RARE COMMON` for each repository: RARE is the id of a symbol with a rare name, and
+COMMON of one with a common name. The peers are installed with npm and pip, and run with an empty
+home folder and their telemetry and update checks off.
+"""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from ours import Ours
+from timing import (
+    Cost,
+    Editor,
+    copy_sources,
+    install,
+    positive,
+    run,
+    seal_environment,
+    settle,
+    timed,
+    typical,
+)
+
+BUILD, UPDATE, CALLERS = "Full build", "One-file update", "Warm `callers`"
+DELTAS = 200
+_QUIET = {
+    "DO_NOT_TRACK": "1",
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+}
+
+
+class Peer(NamedTuple):
+    name: str
+    package: str
+    program: str
+    build: str
+    update: str
+    callers: str
+
+    def installed(self, tools: Path) -> Path:
+        home = tools / self.name
+        from_npm = self.package.startswith("@")
+        program = home / ("node_modules/.bin" if from_npm else "bin") / self.program
+        if not program.exists() and from_npm:
+            run(tools, "npm", "install", "--prefix", home, "--no-audit", "--no-fund", self.package)
+        elif not program.exists():
+            run(tools, sys.executable, "-m", "venv", home)
+            run(tools, home / "bin/pip", "install", self.package)
+        return program
+
+
+PEERS = (
+    Peer("codegraph", "@colbymchenry/codegraph@1.6.1", "codegraph", "init -y", "sync", "callers"),
+    Peer(
+        "code-review-graph",
+        "code-review-graph==2.3.9",
+        "code-review-graph",
+        "build",
+        "update",
+        "query callers_of",
+    ),
+    Peer(
+        "graphify",
+        "graphifyy==0.9.113",
+        "graphify",
+        "extract . --code-only",
+        "extract . --code-only",
+        "affected",
+    ),
+)
+
+
+def time_peer(peer: Peer, program: Path, copy: Path, name: str, runs: int) -> dict[str, Cost]:
+    def once(words: str, *more: str) -> Cost:
+        return timed(copy, program, *words.split(), *more, keep=False)[0]
+
+    settle(copy)
+    costs = {BUILD: once(peer.build)}
+    costs[CALLERS] = typical(once(peer.callers, name) for _ in range(runs))
+    editor, updates = Editor(copy, seed=1), []
+    for _ in range(runs):
+        run(copy, "git", "commit", "-qm", "Edit", "--no-verify", "--", editor.edit())
+        updates.append(once(peer.update))
+    return costs | {UPDATE: typical(updates)}
+
+
+def time_ours(ours: Ours, rare: str, common: str) -> list[tuple[str, str, Cost]]:
+    """Each step, the peers' step that it is set against, and its cost."""
+    return [
+        (BUILD, BUILD, ours.build()),
+        ("Fresh clone, rare name", BUILD, ours.in_a_clone(rare)),
+        ("Fresh clone, common name", BUILD, ours.in_a_clone(common)),
+        (CALLERS, CALLERS, ours.warm(rare)),
+        ("First question after an edit", UPDATE, ours.after_an_edit(rare)),
+        ("The hook on a one-file commit", UPDATE, ours.hook(DELTAS)),
+        (f"Fresh clone, rare name, {DELTAS} deltas", BUILD, ours.in_a_clone(rare)),
+        (f"Fresh clone, common name, {DELTAS} deltas", BUILD, ours.in_a_clone(common)),
+    ]
+
+
+def print_row(tool: str, step: str, cost: Cost, ratio: str = "") -> None:
+    figures = f"{cost.seconds:.2f} s | {cost.cpu_seconds:.2f} s | {cost.peak_bytes / 1e6:,.0f} MB"
+    print(f"| {tool} | {step} | {figures} | {ratio} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "--on", nargs=3, metavar=("REPO", "RARE", "COMMON"), action="append", required=True
+    )
+    parser.add_argument("--tools", type=Path, help="keep the installed peers in this folder")
+    parser.add_argument("--gitgraph", type=Path, help="time this program, not a new wheel")
+    parser.add_argument("--runs", type=positive, default=3, help="of a peer's short steps (3)")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="gitgraph-peers-") as folder:
+        scratch = Path(folder)
+        tools = (options.tools or scratch).absolute()
+        tools.mkdir(exist_ok=True)
+        programs = [peer.installed(tools) for peer in PEERS]
+        gitgraph = options.gitgraph.absolute() if options.gitgraph else install(scratch)
+        seal_environment(scratch)
+        (scratch / "home").mkdir()
+        os.environ.update(_QUIET, HOME=str(scratch / "home"))
+        print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+        for source, rare, common in options.on:
+            print(f"\n{Path(source).resolve().name}\n")
+            print("| Tool | Step | Wall | CPU | Peak memory | Of the fastest peer's |")
+            print("|---|---|--:|--:|--:|---|")
+            copy, fastest = scratch / "repository", dict[str, float]()
+            name = rare.rpartition("::")[2].rpartition(".")[2]
+            for peer, program in zip(PEERS, programs, strict=True):
+                copy_sources(Path(source).resolve(), copy)
+                for step, cost in time_peer(peer, program, copy, name, options.runs).items():
+                    fastest[step] = min(cost.seconds, fastest.get(step, cost.seconds))
+                    print_row(peer.name, step, cost)
+                shutil.rmtree(copy)
+            copy_sources(Path(source).resolve(), copy)
+            for step, against, cost in time_ours(Ours(gitgraph, copy, 15), rare, common):
+                ratio = f"1/{fastest[against] / cost.seconds:.1f} of {against.lower()}"
+                print_row("gitgraph", step, cost, ratio)
+            shutil.rmtree(copy)
+
+
+if __name__ == "__main__":
+    main()
