@@ -10,6 +10,7 @@ import argparse
 import json
 import random
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
@@ -18,9 +19,10 @@ from context_tasks import Task, replay
 
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._query.context import Context
-from gitgraph._query.retrieval.bm25 import best, with_index
+from gitgraph._query.retrieval.bm25 import Index, best, with_index
 from gitgraph._query.retrieval.packing import pack
-from gitgraph._query.retrieval.ranking import EXTRA_WEIGHTS, Candidate, Rankings, survey
+from gitgraph._query.retrieval.ranking import EXTRA_WEIGHTS, Candidate, Rankings, chances_of, survey
+from gitgraph._query.retrieval.signals import strength
 from gitgraph._query.retrieval.tokens import count_tokens
 from gitgraph._query.retrieval.weights import WEIGHTS
 
@@ -62,6 +64,15 @@ def packed(context: Context, task: Task, candidates: list[Candidate], budget: in
     return score(task, spans, [candidate.symbol in task.changed for candidate in candidates])
 
 
+def by_bm25(context: Context, task: Task, index: Index) -> tuple[list[Candidate], dict[int, float]]:
+    """Plain BM25, with chances fitted as ours are; and its scores for files."""
+    symbols, files = index.match(task.subject, units_only=True)
+    top, weights = max(symbols.values(), default=1.0), RIVALS["BM25"]
+    slope = (weights["bm25.score"] + weights["bm25.strong"] * strength(top, index.documents)) / top
+    totals = {context.symbol(n): slope * symbols[n] for n in best(context, symbols, 200)}
+    return [Candidate(*pair, ("matches the words",)) for pair in chances_of(totals).items()], files
+
+
 def whole_files(context: Context, task: Task, scores: Mapping[int, float], budget: int) -> Score:
     """The files that BM25 puts first, each if it still fits."""
     by_number = {file << SYMBOL_BITS: value for file, value in scores.items()}
@@ -90,11 +101,7 @@ def evaluate(
     def measure(context: Context, task: Task) -> dict[str, Score]:
         plain = survey(context, task.subject, {}, task.parent)
         rankings = {"context": plain.ranked(WEIGHTS)}
-        matches = with_index(
-            context, task.subject, lambda i: i.match(task.subject, units_only=True)
-        )
-        first = {*best(context, matches.symbols, 200)}
-        bm25 = [c for c in plain.ranked(RIVALS["BM25"]) if c.symbol.number in first]
+        bm25, files = with_index(context, task.subject, partial(by_bm25, context, task))
         rankings["BM25"] = bm25
         # With chances that fall this fast, the packer takes them in their order.
         rankings["BM25 in order"] = [c._replace(score=0.1**n) for n, c in enumerate(bm25)]
@@ -104,7 +111,7 @@ def evaluate(
             extended = survey(context, task.subject, extra(context, task), task.parent)
             rankings[name] = extended.ranked(WEIGHTS | EXTRA_WEIGHTS)
         scores = {name: packed(context, task, ranked, budget) for name, ranked in rankings.items()}
-        return scores | {"whole files": whole_files(context, task, matches.files, budget)}
+        return scores | {"whole files": whole_files(context, task, files, budget)}
 
     return list(replay(clone, commits, measure))
 

@@ -91,7 +91,7 @@ def fit(samples: Sequence[Sample], names: list[str]) -> dict[str, float]:
 def rough_recall(sample: Sample, weights: dict[str, float]) -> float:
     chances = softmax(sample.features @ np.array([weights.get(n, 0) for n in sample.names]))
     room, found = BUDGET, 0
-    for at in np.argsort(-chances / sample.tokens)[:150]:
+    for at in np.argsort(-chances / sample.tokens**0.7)[:150]:
         if sample.tokens[at] <= room:
             room -= sample.tokens[at]
             found += sample.edited[at]
@@ -103,7 +103,7 @@ def variants(names: list[str]) -> dict[str, list[str]]:
     history = ("activity.", "similar.", "cochange.")
     return {
         "context": names,
-        "BM25": [name for name in names if name.startswith("bm25.")],
+        "BM25": ["bm25.score", "bm25.strong"],
         **{
             f"no {s}": [n for n in names if not n.startswith(f"{s}.")]
             for s in signals

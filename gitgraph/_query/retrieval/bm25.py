@@ -16,17 +16,18 @@ from gitgraph._query.retrieval.words import query_terms
 
 _T = TypeVar("_T")
 #: The number changes with the schema, and with how words are split or weighed.
-_NAME = "words1"
+_NAME = "words2"
 # A posting has two 32-bit numbers for each symbol: its place, and its length and the term's count.
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS state (epoch BLOB, lengths BLOB, documents INTEGER);
+CREATE TABLE IF NOT EXISTS state (epoch BLOB, summary BLOB);
 CREATE TABLE IF NOT EXISTS files (
-    id INTEGER PRIMARY KEY, version BLOB, documents INTEGER, length INTEGER);
+    id INTEGER PRIMARY KEY, version BLOB, documents INTEGER, length INTEGER, test INTEGER);
 CREATE TABLE IF NOT EXISTS vocabulary (file INTEGER PRIMARY KEY, units BLOB, terms TEXT);
 CREATE TABLE IF NOT EXISTS postings (
     term TEXT, file INTEGER, count INTEGER, entries BLOB, PRIMARY KEY (term, file)) WITHOUT ROWID
 """
 COUNT_BITS = 8
+MAX_COUNT = (1 << COUNT_BITS) - 1
 #: Marks the place of a symbol that is no unit.
 INNER = 1 << SYMBOL_BITS
 _K1, _B = 1.2, 0.75
@@ -37,10 +38,6 @@ class Matches(NamedTuple):
     #: Scores, by number.
     symbols: dict[int, float]
     files: dict[int, float]
-    #: The inverse document frequency of each term of the text that occurs at all.
-    rarity: dict[str, float]
-    #: For each symbol, the sum of the rarities of the terms that it has.
-    covered: dict[int, float]
 
 
 def rarity(having: int, among: int) -> float:
@@ -58,38 +55,45 @@ class Index:
 
             db.execute("BEGIN IMMEDIATE")
             update(context, db)
-            lengths = marshal.dumps(dict(db.execute("SELECT id, length FROM files")))
-            state = (epoch, lengths, db.execute("SELECT total(documents) FROM files").fetchone()[0])
+            summary = (
+                int(db.execute("SELECT total(documents) FROM files").fetchone()[0]),
+                dict(db.execute("SELECT id, length FROM files")),
+                {row[0] for row in db.execute("SELECT id FROM files WHERE test")},
+            )
+            state = (epoch, marshal.dumps(summary))
             db.execute("DELETE FROM state")
-            db.execute("INSERT INTO state VALUES (?, ?, ?)", state)
+            db.execute("INSERT INTO state VALUES (?, ?)", state)
             db.commit()
-        self._lengths: dict[int, int] = marshal.loads(state[1])
-        self._documents = int(state[2])
+        self.documents: int
+        self._lengths: dict[int, int]
+        #: The files that hold tests.
+        self.tests: set[int]
+        self.documents, self._lengths, self.tests = marshal.loads(state[1])
 
     def match(self, text: str, *, units_only: bool) -> Matches:
-        found = Matches({}, {}, {}, {})
-        scores, covered, lengths = found.symbols, found.covered, self._lengths
+        return self.match_terms(dict.fromkeys(query_terms(text), 1.0), units_only=units_only)
+
+    def match_terms(self, weights: Mapping[str, float], *, units_only: bool) -> Matches:
+        found = Matches({}, {})
+        scores, lengths = found.symbols, self._lengths
         total = sum(lengths.values()) or 1
-        floor, slope = _K1 * (1 - _B), _K1 * _B * self._documents / total
+        floor, slope = _K1 * (1 - _B), _K1 * _B * self.documents / total
         file_slope = _K1 * _B * len(lengths) / total
         query = "SELECT file, count, entries FROM postings WHERE term = ?"
-        for term in query_terms(text):
+        for term, emphasis in weights.items():
             if not (rows := self._db.execute(query, (term,)).fetchall()):
                 continue
-            weight = rarity(sum([len(row[2]) for row in rows]) // 8, self._documents)
-            found.rarity[term] = weight
-            file_weight = rarity(len(rows), len(lengths))
+            weight = emphasis * rarity(sum([len(row[2]) for row in rows]) // 8, self.documents)
+            file_weight = emphasis * rarity(len(rows), len(lengths))
             for file, count, entries in rows:
                 gain = file_weight * count / (count + floor + file_slope * lengths[file])
                 found.files[file] = found.files.get(file, 0.0) + gain
                 first, numbers = file << SYMBOL_BITS, iter(memoryview(entries).cast("I"))
-                for place in numbers:
-                    sized = next(numbers)
+                for place, sized in zip(numbers, numbers, strict=False):
                     if place < INNER or not units_only:
-                        number, count = first | place & PLACE_MASK, sized & 0xFF
+                        number, count = first | place & PLACE_MASK, sized & MAX_COUNT
                         gain = weight * count / (count + floor + slope * (sized >> COUNT_BITS))
                         scores[number] = scores.get(number, 0.0) + gain
-                        covered[number] = covered.get(number, 0.0) + weight
         return found
 
     def _layout(self, file: int) -> tuple[list[int], dict[int, int]]:

@@ -14,14 +14,14 @@ from gitgraph._git.repository import encode_path
 from gitgraph._git.worktree import read_regular_file
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
-from gitgraph._query.retrieval.bm25 import COUNT_BITS, INNER
+from gitgraph._query.retrieval.bm25 import COUNT_BITS, INNER, MAX_COUNT
 from gitgraph._query.retrieval.units import PLACE_MASK, line_owners
 from gitgraph._query.retrieval.words import terms
+from gitgraph._query.testing import is_test
 from gitgraph._text import source_lines
 
 #: A word of a symbol's name counts as this many more in its body.
 _NAME_WEIGHT = 3
-_MAX_COUNT = (1 << COUNT_BITS) - 1
 _MAX_LENGTH = (1 << 32 - COUNT_BITS) - 1
 _MAX_SOURCE_BYTES = 256 << 20
 #: A file that defines nothing is a unit itself, if it is no longer than this.
@@ -110,7 +110,7 @@ def _add(
     texts = _texts(owners, lines)
     words = {p: terms(b"\n".join(own).decode(errors="replace")) for p, own in texts.items()}
     path_terms = terms(symbols[0].path.rpartition(".")[0] or symbols[0].path)
-    is_script = len(texts) == 1 and len(lines) <= _MAX_SCRIPT_LINES
+    is_script = len(texts) == 1 and words[0] and len(lines) <= _MAX_SCRIPT_LINES
     in_file = Counter(path_terms * _NAME_WEIGHT)
     postings: dict[str, array[int]] = {}
     inner: dict[int, int] = {}
@@ -134,8 +134,9 @@ def _add(
         for term, count in counts.items():
             if term not in postings:
                 postings[term] = array("I")
-            postings[term].extend((marked, sized | (count if count < _MAX_COUNT else _MAX_COUNT)))
+            postings[term].extend((marked, sized | (count if count < MAX_COUNT else MAX_COUNT)))
     units = marshal.dumps((sorted(set(words) - {0}), inner))
-    db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (file, version, documents, total))
+    row = (file, version, documents, total, is_test(symbols[0].path))
+    db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", row)
     db.execute("INSERT INTO vocabulary VALUES (?, ?, ?)", (file, units, " ".join(postings)))
     return [(term, file, in_file[term], entries.tobytes()) for term, entries in postings.items()]

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 #: What a signature is worth beside the whole source.
 _SIGNATURE_WORTH = 0.05
+#: Below 1, it keeps crumbs of one line from filling the answer.
+_SIZE_POWER = 0.7
 #: These first candidates get their signatures before anything competes for the room.
 _ASSURED = 3
 #: The first candidate comes whole, whatever its worth per token, if it takes at most this share.
@@ -115,7 +117,7 @@ class _Selection:
 
     def _entry(self, rank: int, whole: bool, share: float) -> tuple[float, int, bool]:
         worth = self._candidates[rank].score * (1 if whole else _SIGNATURE_WORTH)
-        return -worth / share, rank, whole
+        return -worth / share**_SIZE_POWER, rank, whole
 
     def fill(self) -> list[Snippet]:
         """Greedily, by chance per share of the budget."""

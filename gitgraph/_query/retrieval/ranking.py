@@ -9,7 +9,7 @@ from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.retrieval.bm25 import Index, with_index
 from gitgraph._query.retrieval.history import load_history
 from gitgraph._query.retrieval.neighbours import link_everything
-from gitgraph._query.retrieval.signals import Evidence, Features
+from gitgraph._query.retrieval.signals import Evidence
 from gitgraph._query.retrieval.weights import WEIGHTS
 
 Rankings = Mapping[str, Sequence[tuple[SymbolRow, float]]]
@@ -19,7 +19,9 @@ EXTRA_WEIGHTS = {"dense": 1.0, "outcomes": 1.0}
 _EXTRA_REASONS = {"dense": "similar in meaning", "outcomes": "edited for a similar task"}
 #: How many of the candidates a task edits, on average.
 _EDITS = 2
-_MAX_CANDIDATES = 200
+_MAX_CANDIDATES, _LEAST_CHANCE = 200, 0.0004
+#: A neighbour in the graph has at least this share of the chance of the match that led to it.
+_NEIGHBOUR_SHARE = 0.008
 #: A second reason is given if it adds this much.
 _TELLING = 0.5
 
@@ -29,6 +31,13 @@ class Candidate(NamedTuple):
     #: An estimate of the chance that the task edits it.
     score: float
     reasons: tuple[str, ...]
+
+
+def chances_of(totals: Mapping[SymbolRow, float]) -> dict[SymbolRow, float]:
+    """The edits are shared out by a softmax."""
+    top = max(totals.values(), default=0.0)
+    scale = _EDITS / (sum([exp(total - top) for total in sorted(totals.values())]) or 1)
+    return {symbol: -expm1(-scale * exp(total - top)) for symbol, total in totals.items()}
 
 
 class Survey:
@@ -52,22 +61,27 @@ class Survey:
             symbol: sum([weight(name, 0.0) * value for name, value in features.items() if value])
             for symbol, features in self.features.items()
         }
-        top = max(totals.values(), default=0.0)
-        scale = _EDITS / (sum([exp(total - top) for total in totals.values()]) or 1)
+        chances = chances_of(totals)
+        if "graph.used" in weights:
+            self._lift_neighbours(chances)
+        likely = [symbol for symbol, chance in chances.items() if chance >= _LEAST_CHANCE]
+        likely.sort(key=lambda symbol: (-chances[symbol], symbol.place))
         return [
-            Candidate(
-                symbol,
-                -expm1(-scale * exp(totals[symbol] - top)),
-                self._reasons(symbol, self.features[symbol], weights),
-            )
-            for symbol in sorted(totals, key=lambda s: (-totals[s], s.place))[:_MAX_CANDIDATES]
+            Candidate(symbol, chances[symbol], self._reasons(symbol, weights))
+            for symbol in likely[:_MAX_CANDIDATES]
         ]
 
-    def _reasons(
-        self, symbol: SymbolRow, features: Features, weights: Mapping[str, float]
-    ) -> tuple[str, ...]:
+    def _lift_neighbours(self, chances: dict[SymbolRow, float]) -> None:
+        """What a likely symbol uses or is used by is seldom edited, but often has to be read."""
+        before = {symbol.number: chance for symbol, chance in chances.items()}
+        for spread in (self._evidence.used, self._evidence.users):
+            for symbol, chance in chances.items():
+                if origin := spread.origins.get(symbol.number):
+                    chances[symbol] = max(chance, _NEIGHBOUR_SHARE * before[origin[1]])
+
+    def _reasons(self, symbol: SymbolRow, weights: Mapping[str, float]) -> tuple[str, ...]:
         """The one or two true statements that did most for its place."""
-        evidence, number = self._evidence, symbol.number
+        evidence, number, features = self._evidence, symbol.number, self.features[symbol]
 
         def added(*names: str) -> float:
             return sum([weights.get(name, 0.0) * features.get(name, 0.0) for name in names])
@@ -76,23 +90,23 @@ class Survey:
         if features["names.code"]:
             reasons["named in the task"] = float("inf")
         elif features["bm25.score"]:
-            reasons["matches the words"] = added("bm25.score", "bm25.rank", "names.covered")
+            reasons["matches the words"] = added("bm25.score", "bm25.strong", "bm25.own")
         elif features["file.score"]:
             reasons["its file matches"] = min(added("file.score", "file.name"), _TELLING / 2)
         if ages := evidence.history.symbol_ages.get(number):
             commit = evidence.history.ids[ages[0]]
-            reasons[f"changed in {commit}"] = added("activity.last", "activity.recent") / 2
+            reasons[f"changed in {commit}"] = added("activity.last", "activity.vague") / 2
         if origin := evidence.similar.origins.get(number):
             reasons[f"in similar commit {evidence.history.ids[origin[1]]}"] = added(
                 "similar.symbol"
             )
-        for verb, spread, name in (
-            ("uses", evidence.users, "graph.user"),
-            ("used by", evidence.used, "graph.used"),
-            ("changes with", evidence.companions, "cochange.symbol"),
+        for verb, spread, worth in (
+            ("uses", evidence.users, _TELLING + added("graph.user")),
+            ("used by", evidence.used, _TELLING + added("graph.used")),
+            ("changes with", evidence.companions, added("cochange.symbol")),
         ):
             if origin := spread.origins.get(number):
-                reasons[f"{verb} {self._context.symbol(origin[1]).name}"] = added(name)
+                reasons[f"{verb} {self._context.symbol(origin[1]).name}"] = worth
         ordered = sorted(reasons, key=lambda reason: -reasons[reason]) or ["near a match"]
         return ordered[0], *[reason for reason in ordered[1:2] if reasons[reason] >= _TELLING]
 

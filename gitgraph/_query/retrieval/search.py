@@ -8,9 +8,13 @@ from gitgraph._answers import Answer, Result
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._query.context import Context
 from gitgraph._query.paging import Page, answer
-from gitgraph._query.retrieval.bm25 import with_index
+from gitgraph._query.retrieval.bm25 import Index, with_index
 from gitgraph._query.retrieval.units import PLACE_MASK
+from gitgraph._query.retrieval.words import query_terms
 from gitgraph._query.symbols import definitions
+
+#: Tests repeat the words of what they test, and would crowd it out.
+_TEST_FACTOR = 0.75
 
 
 class _Hit(NamedTuple):
@@ -32,7 +36,15 @@ class _Hit(NamedTuple):
 
 def search(context: Context, text: str, page: Page) -> Answer:
     """A symbol whose name or dotted tail is the whole text comes before all others."""
-    scores = with_index(context, text, lambda index: index.match(text, units_only=False).symbols)
+
+    def score(index: Index) -> dict[int, float]:
+        damped = () if "test" in query_terms(text) else index.tests
+        return {
+            number: value * _TEST_FACTOR if number >> SYMBOL_BITS in damped else value
+            for number, value in index.match(text, units_only=False).symbols.items()
+        }
+
+    scores = with_index(context, text, score)
     tail = "." + text.strip().encode(errors="replace").decode().removesuffix("()")
     namesakes = context.named(tail.rpartition(".")[2])
     exact = {symbol.number for symbol in namesakes if f".{symbol.qualified}".endswith(tail)}
