@@ -126,3 +126,10 @@ def test_the_evaluation_sees_nothing_of_the_commit_that_it_asks_about(repo):
     output = repo.run(sys.executable, PROJECT / "benchmarks/context.py", ".").stdout
     assert "2 commits" in output
     assert "\ncontext | 50% | 50.0% |" in output
+
+
+def test_many_tests_do_not_crowd_out_the_code_unless_they_are_asked_for(repo):
+    tests = functions(**{f"test_reset_link_{n}": "'reset link'" for n in range(300)})
+    repo.write({"tests/test_auth.py": tests, "auth.py": functions(expiry="'link'")})
+    assert next(iter(ranking(repo, "Shorten the reset link"))) == "expiry"
+    assert next(iter(ranking(repo, "Test the reset link"))).startswith("test_")

@@ -1,7 +1,7 @@
 """The symbols that a task is likely to edit."""
 
 from collections.abc import Mapping, Sequence
-from math import exp, expm1, sqrt
+from math import exp, expm1, fsum, log, sqrt
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ _EDITS = 2
 _MAX_CANDIDATES, _LEAST_CHANCE = 200, 0.0004
 #: A neighbour in the graph has at least this share of the chance of the match that led to it.
 _NEIGHBOUR_SHARE = 0.008
+#: Unless the task speaks of tests, they get at most this much of what the rest gets together.
+_TEST_ODDS = 0.4
 #: A second reason is given if it adds this much.
 _TELLING = 0.5
 
@@ -36,7 +38,7 @@ class Candidate(NamedTuple):
 def chances_of(totals: Mapping[SymbolRow, float]) -> dict[SymbolRow, float]:
     """The edits are shared out by a softmax."""
     top = max(totals.values(), default=0.0)
-    scale = _EDITS / (sum([exp(total - top) for total in sorted(totals.values())]) or 1)
+    scale = _EDITS / (fsum([exp(total - top) for total in totals.values()]) or 1)
     return {symbol: -expm1(-scale * exp(total - top)) for symbol, total in totals.items()}
 
 
@@ -61,6 +63,8 @@ class Survey:
             symbol: sum([weight(name, 0.0) * value for name, value in features.items() if value])
             for symbol, features in self.features.items()
         }
+        if "shape.test" in weights:
+            self._restrain_tests(totals)
         chances = chances_of(totals)
         if "graph.used" in weights:
             self._lift_neighbours(chances)
@@ -70,6 +74,14 @@ class Survey:
             Candidate(symbol, chances[symbol], self._reasons(symbol, weights))
             for symbol in likely[:_MAX_CANDIDATES]
         ]
+
+    def _restrain_tests(self, totals: dict[SymbolRow, float]) -> None:
+        """Where tests are most of the code, their number alone would win them the budget."""
+        tests = {s for s, f in self.features.items() if f["shape.test"] > f["shape.test_wanted"]}
+        of_tests = fsum([exp(totals[symbol]) for symbol in tests])
+        allowed = _TEST_ODDS * fsum([exp(totals[symbol]) for symbol in totals.keys() - tests])
+        if of_tests > allowed > 0:
+            totals.update({symbol: totals[symbol] + log(allowed / of_tests) for symbol in tests})
 
     def _lift_neighbours(self, chances: dict[SymbolRow, float]) -> None:
         """What a likely symbol uses or is used by is seldom edited, but often has to be read."""

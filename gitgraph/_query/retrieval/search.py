@@ -8,13 +8,15 @@ from gitgraph._answers import Answer, Result
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._query.context import Context
 from gitgraph._query.paging import Page, answer
-from gitgraph._query.retrieval.bm25 import Index, with_index
+from gitgraph._query.retrieval.bm25 import Index, best, rows_of, with_index
 from gitgraph._query.retrieval.units import PLACE_MASK
-from gitgraph._query.retrieval.words import query_terms
+from gitgraph._query.retrieval.words import parts, query_terms
 from gitgraph._query.symbols import definitions
 
 #: Tests repeat the words of what they test, and would crowd it out.
 _TEST_FACTOR = 0.75
+#: For the best matches whose whole name is in the text.
+_BOOSTED, _NAME_BOOST = 200, 0.5
 
 
 class _Hit(NamedTuple):
@@ -45,6 +47,11 @@ def search(context: Context, text: str, page: Page) -> Answer:
         }
 
     scores = with_index(context, text, score)
+    wanted = set(query_terms(text))
+    for symbol in rows_of(context, best(context, scores, _BOOSTED)):
+        # BM25 marks a long function down for its length, however well it is named.
+        if (own := set(parts(symbol.name))) and own <= wanted:
+            scores[symbol.number] *= 1 + _NAME_BOOST * len(own) / len(wanted)
     tail = "." + text.strip().encode(errors="replace").decode().removesuffix("()")
     namesakes = context.named(tail.rpartition(".")[2])
     exact = {symbol.number for symbol in namesakes if f".{symbol.qualified}".endswith(tail)}
