@@ -1,6 +1,6 @@
 """The files of an index or a tree."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from gitgraph._git.repository import Repository, decode_path
 
@@ -9,6 +9,8 @@ SUBMODULE = "160000"
 
 #: Path to (mode, object id).
 Listing = dict[str, tuple[str, str]]
+#: Path to A, M, D, T or U, its old entry and its new one.
+Changes = dict[str, tuple[str, tuple[str, str], tuple[str, str]]]
 LIST_INDEX = ("ls-files", "--stage", "-v", "-z")
 
 
@@ -42,11 +44,30 @@ def list_tree(repository: Repository, tree: str | None, *paths: str) -> Listing:
     return listing
 
 
+def start_comparing(
+    repository: Repository, tree: str = "", environment: Mapping[str, str] | None = None
+) -> Callable[[], Changes]:
+    """Let git compare the index with `tree`, or HEAD. The function waits for the result."""
+    arguments = ("diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--no-relative", "-z")
+    against = (tree, "--") if tree else ()
+    process = repository.start(
+        *arguments, "--ignore-submodules=none", *against, environment=environment
+    )
+
+    def result() -> Changes:
+        fields = decode_path(repository.finish(process)).split("\0")[:-1]
+        changes = {}
+        for head, path in zip(fields[::2], fields[1::2], strict=True):
+            old_mode, new_mode, old, new, change = head[1:].split(" ")
+            changes[path] = (change, (old_mode, old), (new_mode, new))
+        return changes
+
+    return result
+
+
 def staged_changes(
     repository: Repository, environment: Mapping[str, str] | None = None
 ) -> dict[str, str]:
     """Path to A, M, D, T or U, for all that the next commit would change."""
-    arguments = ("diff", "--cached", "--name-status", "--no-renames", "--no-relative", "-z")
-    output = repository.run(*arguments, "--ignore-submodules=none", environment=environment)
-    fields = decode_path(output).split("\0")[:-1]
-    return dict(zip(fields[1::2], fields[::2], strict=True))
+    changes = start_comparing(repository, environment=environment)()
+    return {path: change[0] for path, change in changes.items()}

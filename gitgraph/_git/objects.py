@@ -70,7 +70,9 @@ class BlobStream:
     """A blob read from its start, for when only the start is wanted."""
 
     def __init__(self, repository: Repository, object_id: str) -> None:
-        self._process = repository.start("cat-file", "blob", object_id)
+        # Below this threshold git unpacks all of a blob before it prints any.
+        streamed = ("-c", "core.bigFileThreshold=1m")
+        self._process = repository.start(*streamed, "cat-file", "blob", object_id)
 
     def read(self, size: int) -> bytes:
         assert self._process.stdout is not None

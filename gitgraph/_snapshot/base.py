@@ -6,7 +6,7 @@ Each of those is a frame of its own, so a question decodes only what can mention
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import accumulate, chain
 from operator import sub
 
@@ -16,6 +16,7 @@ from gitgraph._errors import DamagedError
 from gitgraph._facts.record import Content, Record, terms, unpack
 from gitgraph._snapshot.directory import (
     MAX_ITEMS,
+    Entries,
     checked,
     pack_entries,
     unpack_contents,
@@ -130,8 +131,13 @@ class Base:
         return base
 
     @property
-    def entries(self) -> list[tuple[tuple[str, str], str]]:
-        return unpack_entries(*self._keys)
+    def entries(self) -> Entries:
+        return self.entries_among(None)
+
+    def entries_among(self, blobs: Collection[str] | None) -> Entries:
+        """Those of these blobs, and maybe more."""
+        labels, numbers, ids = self._keys
+        return unpack_entries(labels, numbers, ids, blobs)
 
     def frames(self) -> Iterator[bytes]:
         return map(self._read_frame, range(len(self.sizes)))

@@ -1,5 +1,7 @@
 """Which sources a snapshot has records for."""
 
+from collections.abc import Collection
+
 from gitgraph._errors import DamagedError
 from gitgraph._facts.record import Key
 from gitgraph._git.repository import Repository
@@ -27,10 +29,18 @@ class Coverage:
 
     @classmethod
     def read(
-        cls, repository: Repository, inventory: Inventory, *, whole: bool = False
+        cls,
+        repository: Repository,
+        inventory: Inventory,
+        *,
+        whole: bool = False,
+        among: Collection[str] | None = None,
     ) -> "Coverage":
-        """With `whole`, even a large base has its checksum checked."""
-        return cls(inventory, read_keys(repository, inventory.packs.values(), whole=whole))
+        """With `whole`, even a large base has its checksum checked. With `among`, the records of
+        other blobs may be left out."""
+        return cls(
+            inventory, read_keys(repository, inventory.packs.values(), whole=whole, among=among)
+        )
 
     def note(self, key: Key) -> str | None:
         """None if there is no record."""

@@ -1,6 +1,7 @@
 """The list of keys at the start of a base or a delta."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 from gitgraph._errors import DamagedError
@@ -23,21 +24,23 @@ def pack_entries(records: Sequence[Record]) -> list[Any]:
     return [list(numbers), [numbers[label] for label in labels], blobs]
 
 
-def unpack_entries(labels: Any, numbers: Any, blobs: Any) -> Entries:
+def unpack_entries(
+    labels: Any, numbers: Any, blobs: Any, among: Collection[str] | None = None
+) -> Entries:
     checked(labels, str)
     checked(numbers, int)
     if type(blobs) is not bytes or len(numbers) > MAX_RECORDS or len(labels) > len(numbers):
         raise DamagedError("its list of keys is malformed")
     width = len(blobs) // len(numbers) if numbers else 20
-    in_range = all(0 <= number < len(labels) for number in numbers)
+    in_range = not numbers or 0 <= min(numbers) <= max(numbers) < len(labels)
     if width not in (20, 32) or len(blobs) != width * len(numbers) or not in_range:
         raise DamagedError("its list of keys is malformed")
     split = [label[: 2 * _MAX_NOTE].partition(" ") for label in labels]
-    ids, width = blobs.hex(), width * 2
-    return [
-        ((ids[i * width : (i + 1) * width], split[number][0]), split[number][2])
-        for i, number in enumerate(numbers)
-    ]
+    slots: Iterable[int] = range(len(numbers))
+    ids = blobs.hex(" ", width).split()
+    if among is not None:
+        slots = compress(slots, map(among.__contains__, ids))
+    return [((ids[i], split[numbers[i]][0]), split[numbers[i]][2]) for i in slots]
 
 
 def checked(items: Any, kind: type, count: int | None = None) -> list[Any]:

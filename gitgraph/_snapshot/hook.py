@@ -7,7 +7,7 @@ from contextlib import suppress
 from gitgraph._extract.pool import Pool
 from gitgraph._facts.record import FAILED
 from gitgraph._files import write_atomically
-from gitgraph._git.listing import SYMLINK, Listing, list_index, staged_changes
+from gitgraph._git.listing import SYMLINK, Listing
 from gitgraph._git.partial import unfetched
 from gitgraph._git.repository import Repository
 from gitgraph._reporter import Reporter
@@ -18,6 +18,7 @@ from gitgraph._snapshot.extraction import Extraction
 from gitgraph._snapshot.folding import MAX_DELTAS
 from gitgraph._snapshot.inventory import FOLDER, Inventory, is_base, stored_settings
 from gitgraph._snapshot.leftovers import Leftovers
+from gitgraph._snapshot.shortlist import Shortlist
 from gitgraph._snapshot.staging import check_folders, stage
 
 #: Time for the files that earlier commits missed, once this commit's own are done.
@@ -32,8 +33,9 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     if _in_a_series_of_picks(repository):
         return
     started = time.monotonic()
-    listing = list_index(repository)
-    changed = staged_changes(repository)
+    shortlist = Shortlist(repository)
+    listing = shortlist.listing
+    changed = {path: change[0] for path, change in shortlist.changes.items()}
     leftovers = Leftovers(repository)
     stale = leftovers.find(listing, changed)
     for path in stale:
@@ -46,7 +48,7 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     if not (changed and adopted):
         stage(repository, {}, stale)
         return
-    coverage, own, gaps = _survey(repository, listing, changed)
+    coverage, own, gaps = _survey(repository, shortlist, changed)
     inventory = coverage.inventory
     keys = [inventory.sources[path] for path in own + gaps]
     extraction = Extraction(repository, keys, inventory.settings)
@@ -86,16 +88,20 @@ def _in_a_series_of_picks(repository: Repository) -> bool:
 
 
 def _survey(
-    repository: Repository, listing: Listing, changed: dict[str, str]
+    repository: Repository, shortlist: Shortlist, changed: dict[str, str]
 ) -> tuple[Coverage, list[str], list[str]]:
     """What there is to record, without what a partial clone would have to fetch."""
+    listing = shortlist.listing
     inventory = Inventory(listing, stored_settings(repository, listing))
     unseen = unfetched(repository, inventory.packs.values())
     if lacking := unseen | unfetched(repository, inventory.scripts.values()):
         at_hand = {path: entry for path, entry in listing.items() if entry[1] not in lacking}
         inventory = Inventory(at_hand, inventory.settings)
     inventory.find_scripts(repository, {})
-    coverage = Coverage.read(repository, inventory)
+    among = {blob for blob, _ in inventory.sources.values()} if shortlist.is_short else None
+    coverage = Coverage.read(repository, inventory, among=among)
+    if not lacking and not coverage.unreadable:
+        shortlist.note(coverage.missing())
     own, gaps = _lacking(coverage, changed)
     if unseen:
         gaps = []

@@ -1,6 +1,6 @@
 """Opening snapshot files from git objects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 
 from gitgraph._errors import DamagedError
@@ -40,26 +40,35 @@ def read_packs(
 
 
 def read_keys(
-    repository: Repository, blobs: Iterable[str], *, whole: bool
+    repository: Repository,
+    blobs: Iterable[str],
+    *,
+    whole: bool,
+    among: Collection[str] | None = None,
 ) -> dict[str, Entries | DamagedError]:
     """The keys of each file. Unless `whole`, the cost does not follow the size of a base."""
     blobs = list(blobs)
     sizes = blob_sizes(repository, blobs)
     found: dict[str, Entries | DamagedError] = {}
     for blob, size in () if whole else sizes.items():
-        if _LARGE_BYTES < size <= MAX_FILE_BYTES and (
-            entries := _base_keys(repository, blob, size)
-        ):
-            found[blob] = entries
+        if _LARGE_BYTES < size <= MAX_FILE_BYTES:
+            entries = _base_keys(repository, blob, size, among)
+            if entries is not None:
+                found[blob] = entries
     for blob, _, pack in read_packs(repository, [b for b in blobs if b not in found], sizes):
         try:
-            found[blob] = pack if isinstance(pack, DamagedError) else pack.entries
+            if isinstance(pack, Base):
+                found[blob] = pack.entries_among(among)
+            else:
+                found[blob] = pack if isinstance(pack, DamagedError) else pack.entries
         except DamagedError as error:
             found[blob] = error
     return found
 
 
-def _base_keys(repository: Repository, blob: str, size: int) -> Entries | None:
+def _base_keys(
+    repository: Repository, blob: str, size: int, among: Collection[str] | None
+) -> Entries | None:
     with closing(BlobStream(repository, blob)) as stream:
         try:
             header = read_header(stream.read(HEADER_BYTES))
@@ -67,6 +76,6 @@ def _base_keys(repository: Repository, blob: str, size: int) -> Entries | None:
                 return None
             base = Base(stream.read(header.directory_bytes), lambda _: b"")
             whole = HEADER_BYTES + header.directory_bytes + sum(base.sizes) == size
-            return base.entries if whole else None
+            return base.entries_among(among) if whole else None
         except DamagedError:
             return None

@@ -1,4 +1,5 @@
 import os
+import random
 
 import zstandard
 
@@ -97,3 +98,38 @@ def test_compact_gives_the_base_that_init_would(adopted, repo, tmp_path):
     other.git("rm", "-rq", ".codegraph")
     other.cli("init")
     assert other.dirt() == ""
+
+
+def test_the_hook_closes_every_gap_whatever_it_noted_before(adopted):
+    chance, settings = random.Random(3), ".codegraph/config.toml"
+
+    def source():
+        return {f"m{chance.randrange(4)}.py": f"def f{chance.getrandbits(32)}(): ...\n"}
+
+    def lose_a_delta():
+        adopted.commit({**source(), chance.choice(adopted.deltas()): None}, "--no-verify")
+
+    def widen_the_settings():
+        adopted.commit({settings: 'exclude = ["hidden*"]\n', "hidden.py": "def h(): ...\n"})
+        adopted.commit(source())
+        adopted.commit({settings: None}, "--no-verify")
+
+    def go_back():
+        adopted.commit(source(), "--no-verify")
+        adopted.commit(source())
+        adopted.git("reset", "-q", "--hard", "HEAD~")
+
+    def rename_into_a_language():
+        adopted.commit({"notes.txt": "def n(): ...\n"})
+        adopted.git("mv", "notes.txt", "notes.py")
+        adopted.commit({}, "--no-verify")
+
+    def skip_the_hook():
+        adopted.commit(source(), "--no-verify")
+
+    for step in (skip_the_hook, lose_a_delta, widen_the_settings, go_back, rename_into_a_language):
+        adopted.commit(source())
+        step()
+        adopted.commit({"README.md": f"{step.__name__}\n"})
+        assert adopted.graph.status().missing == [], step.__name__
+    assert (adopted.path / ".git/gitgraph/may-lack-records").exists()
