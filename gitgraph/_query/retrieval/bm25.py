@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._query.context import Context, SymbolRow
-from gitgraph._query.retrieval.caches import list_everything, with_cache
+from gitgraph._query.retrieval.caches import keep, list_everything, with_cache
 from gitgraph._query.retrieval.units import PLACE_MASK
 from gitgraph._query.retrieval.words import query_terms
 
@@ -63,7 +63,7 @@ class Index:
             state = (epoch, marshal.dumps(summary))
             db.execute("DELETE FROM state")
             db.execute("INSERT INTO state VALUES (?, ?)", state)
-            db.commit()
+            keep(context, db)
         self.documents: int
         self._lengths: dict[int, int]
         #: The files that hold tests.

@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from gitgraph._index.database import connect, delete_database
+from gitgraph._index.stopping import StoppableRepository
 from gitgraph._query.context import Context
 
 _T = TypeVar("_T")
@@ -32,6 +33,13 @@ def with_cache(
             except _DAMAGE:
                 delete_database(path)
     return attempt(None)
+
+
+def keep(context: Context, db: sqlite3.Connection) -> None:
+    """Commit, unless the graph was closed meanwhile: a git that was ended has told only a part."""
+    if isinstance(repository := context.view.repository, StoppableRepository):
+        repository.check()
+    db.commit()
 
 
 def list_everything(context: Context) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gitgraph._query.context import Context
 from gitgraph._query.retrieval.bm25 import rarity
-from gitgraph._query.retrieval.caches import with_cache
+from gitgraph._query.retrieval.caches import keep, with_cache
 
 #: The number changes with the schema, and with what a digest holds.
 _NAME = "history1"
@@ -65,7 +65,7 @@ def load_history(context: Context, rev: str | None) -> History:
         history = trace(context, db, tip)
         db.execute("DELETE FROM digest")
         db.execute("INSERT INTO digest VALUES (?, ?)", (state, marshal.dumps(tuple(history))))
-        db.commit()
+        keep(context, db)
         return history
 
     return with_cache(context, _NAME, _SCHEMA, load)

@@ -17,6 +17,7 @@ _FILLERS = (
 _FILLER = frozenset(_FILLERS.split())
 
 
+@lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
     """Makes `parse`, `parses`, `parser` and `parsing` one term."""
     if len(word) > 4 and word.endswith(("ies", "ied")):
@@ -40,7 +41,7 @@ def parts(word: str) -> tuple[str, ...]:
     found: list[str] = []
     for piece in word[:_MAX_WORD].split("_"):
         for part in _PART.findall(piece):
-            if max(part) >= _FIRST_IDEOGRAPH:
+            if not part.isascii() and max(part) >= _FIRST_IDEOGRAPH:
                 found += [part[at : at + 2] for at in range(max(len(part) - 1, 1))]
             else:
                 found.append(_stem(part.casefold()))

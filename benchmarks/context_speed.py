@@ -1,0 +1,56 @@
+"""How long does a warm `context` take beside a warm `callers`, as whole processes?
+
+    python benchmarks/context_speed.py DJANGO
+
+No task is asked twice, while `callers` repeats one question, which is its fastest case.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+TASKS = """\
+Fixed crash in the admin when a model field is null
+Made QuerySet.bulk_create() return primary keys
+Let password reset links expire sooner
+Added support for covering indexes on SQLite
+Prevented redirect loops in LoginView
+Fixed migration autodetection of renamed fields
+Escaped URLs in the urlize template filter
+Allowed cache keys to contain spaces
+Fixed formset validation with deleted forms
+Added async methods to the session backends
+Improved the error for a missing static file
+Fixed timezone handling in TruncDate
+Closed file handles after a failed upload
+Optimized prefetch_related for generic relations
+Fixed parallel test runner on Windows""".splitlines()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clone")
+    parser.add_argument("--symbol", default="django/utils/text.py::slugify")
+    options = parser.parse_args()
+
+    def seconds(*arguments: str) -> tuple[float, float]:
+        """On the clock, and of the processors."""
+        command = (Path(sys.executable).with_name("gitgraph"), *arguments)
+        start, before = time.perf_counter(), sum(os.times()[2:4])
+        subprocess.run(command, cwd=options.clone, check=True, capture_output=True)
+        return time.perf_counter() - start, sum(os.times()[2:4]) - before
+
+    print(f"first context: {seconds('context', 'warm up')[0]:.1f} s")
+    seconds("callers", options.symbol)
+    runs = [(seconds("context", task), seconds("callers", options.symbol)) for task in TASKS]
+    for at, what in enumerate(("clock", "processor")):
+        context, callers = [median([run[side][at] for run in runs]) for side in (0, 1)]
+        print(f"{what}: context {context:.3f} s, callers {callers:.3f} s, {context / callers:.2f}x")
+
+
+if __name__ == "__main__":
+    main()
