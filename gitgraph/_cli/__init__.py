@@ -1,6 +1,7 @@
 """The front door. It runs plain command lines itself and leaves the rest, with help and usage
 errors, to typer, which takes longer to import than a question takes to answer."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,7 @@ from gitgraph._cli.terminal import complain, prepare_streams
 from gitgraph._errors import GitgraphError, UsageError
 
 _USAGE, _FATAL, _INTERRUPTED, _CLOSED_PIPE = 2, 128, 130, 141
+_LASTING = ("mcp", "watch", "precise")
 
 
 def _spell_out_color(words: list[str]) -> list[str]:
@@ -34,6 +36,8 @@ def _run(arguments: list[str]) -> int:
         from gitgraph._cli.app import parse
 
         command, values = parse(arguments)
+    if arguments[0] not in _LASTING:
+        gc.disable()  # it would walk a large graph just before the process ends
     try:
         return command.run(**values)
     except GitgraphError as error:

@@ -1,5 +1,6 @@
 """Facts to a record and back. docs/format.md specifies the bytes."""
 
+from array import array
 from collections.abc import Callable, Iterator
 from itertools import islice
 from operator import itemgetter
@@ -207,17 +208,16 @@ def decode_into(facts: Facts, content: Content, *, whole: bool) -> int:
     `whole`, the others and the references are left out."""
     try:
         return _decode(facts, content, whole)
-    except (IndexError, StopIteration, TypeError, ValueError) as error:
+    except (IndexError, OverflowError, StopIteration, TypeError, ValueError) as error:
         raise DamagedError("a record in it is malformed") from error
 
 
 def _decode(facts: Facts, content: Content, whole: bool) -> int:
     columns = _Columns(*unpack(content.body, len(_Columns._fields) + 1))
     for column in columns if whole else columns[:-3]:
-        if type(column) is not list or type(sum(column)) is not int:
-            raise ValueError("not a column of numbers")
-        if column and not 0 <= min(column) <= max(column) < 1 << 32:
-            raise ValueError("a number is out of range")
+        if type(column) is not list:
+            raise ValueError("not a column")
+        array("I", column)  # takes only numbers that are in range
     names = ["", *content.names.decode().split("\0")]
     unseen = iter(names[1:]).__next__
     header = iter(columns.header).__next__
@@ -298,16 +298,26 @@ def _decode_expressions(
     operand = iter(columns.operands).__next__
     operators = iter(columns.operators)
     depths = [0]
+    member, call, defined = Op.MEMBER, Op.CALL, Op.DEF
     for latest, operator in enumerate(islice(operators, count)):
-        letters = OPERANDS[operator]
         node: Expression
-        if operator == Op.MEMBER:
-            first = operand() - 1
-            if first > latest:
-                raise ValueError("an operand comes too late")
-            node = (operator, latest if first < 0 else first, string())
+        # An operand that comes too late has no depth yet. The three most common operators are
+        # spelled out, for speed.
+        if operator == member:
+            first = (operand() or latest + 1) - 1
+            node = (operator, first, string())
             depth = depths[first]
+        elif operator == call:
+            arguments = next(operators)
+            first = (operand() or latest + 1) - 1
+            node, depth = (operator, first), depths[first]
+            if arguments:
+                rest = [(operand() or latest + 1) - 1 for _ in range(arguments)]
+                node, depth = (*node, *rest), max(depth, *[depths[number] for number in rest])
+        elif operator == defined:
+            node, depth = (operator, definitions[operand()]), 0
         else:
+            letters = OPERANDS[operator]
             if letters.endswith("*"):
                 letters = letters[:-1] + "e" * min(next(operators), len(columns.operands))
             parts: list[Any] = [operator]

@@ -5,6 +5,7 @@ Locals do not appear. An extractor replaces each by the expression that it was a
 module are part of the snapshot format: add to them, never change them.
 """
 
+from collections.abc import Collection
 from typing import Any, Final
 
 #: An operator followed by its operands.
@@ -218,6 +219,16 @@ class Facts:
     def is_plain_field(self, definition: Definition) -> bool:
         parent = self.definitions[definition.parent]
         return definition.kind == "field" and parent.kind in ("struct", "union")
+
+    def references_among(self, keys: Collection[str]) -> list[Reference]:
+        """Those with one of these keys, and some more: it looks only at the usual cases."""
+        references, member, defined = self.references, Op.MEMBER, Op.DEF
+        named = [definition.key in keys for definition in self.definitions]
+        maybe = [
+            node[2] in keys if node[0] == member else node[0] != defined or named[node[1]]
+            for node in self.expressions
+        ]
+        return [reference for reference in references if maybe[reference[1]]]
 
     def reference_key(self, reference: Reference) -> str:
         use, expression = reference[:2]

@@ -44,7 +44,7 @@ def link(linker: Linker, path: str, keys: Collection[str] | None) -> tuple[set[E
     edges: set[Edge] = set()
     found: dict[tuple[int, int], tuple[str, list[tuple[str, int, int, bool]]]] = {}
     sources: dict[int, Symbol] = {}
-    for reference in file.facts.references:
+    for reference in file.facts.references if keys is None else file.facts.references_among(keys):
         use, expression, line, owner = reference
         known = found.get((use, expression))
         if known is None:

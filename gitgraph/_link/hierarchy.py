@@ -26,6 +26,7 @@ from gitgraph._link.values import (
     either,
     instances,
     outside,
+    small,
     substitute,
     trimmed,
 )
@@ -68,7 +69,9 @@ class Hierarchy(Memo, ABC):
         def compute() -> Values:
             self.project.touched |= symbol.file.bit
             want = Want.TYPE if symbol.kind == "type" else Want.VALUE
-            return trimmed(self.evaluate(symbol.file, symbol.definition.value, want))
+            values = trimmed(self.evaluate(symbol.file, symbol.definition.value, want))
+            # A function that copies nested containers by recursion grows at every hop.
+            return small(values) if self.ran_dry else values
 
         return self.remember(symbol, compute, ANYTHING)
 

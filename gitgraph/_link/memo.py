@@ -34,6 +34,11 @@ class Memo:
         self._fuel = self._lowest = MAX_HOPS
         self.project.touched = 0
 
+    @property
+    def ran_dry(self) -> bool:
+        """Whether the current hop has led into a cycle, or a chain too long to follow."""
+        return self._lowest < 0
+
     def remember(self, key: Hashable, compute: Callable[[], _T], dry: _T) -> _T:
         """`compute()`, once for each key, as one hop; `dry` when no hops are left.
 

@@ -7,6 +7,7 @@ from gitgraph._link.project import Symbol
 
 MAX_ALTERNATIVES = 24
 _MAX_ARGUMENT_DEPTH = 4
+_MAX_SIZE = 60
 
 
 class Is:
@@ -127,6 +128,18 @@ def trimmed(values: Values, depth: int = _MAX_ARGUMENT_DEPTH) -> Values:
         receiver = trimmed((value.receiver,), depth - 1)[0] if value.receiver and depth else None
         short.append(Value(value.kind, value.symbol, tuple(arguments), receiver, value.name))
     return tuple(short)
+
+
+def small(values: Values) -> Values:
+    """With fewer levels of type arguments, if they are wide at every level."""
+    for depth in range(_MAX_ARGUMENT_DEPTH - 1, 0, -1):
+        if _size(values) > _MAX_SIZE:
+            values = trimmed(values, depth)
+    return values
+
+
+def _size(values: Values) -> int:
+    return len(values) + sum([_size(item) for value in values for item in value.arguments])
 
 
 #: Type parameters, and what they stand for.

@@ -18,14 +18,15 @@ class Modules:
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self._files: dict[str, str | None] = {}
         self._found: dict[tuple[str, str], tuple[list[str], bool]] = {}
 
     def file_at(self, place: str) -> str | None:
-        for stem in (join(place, "__init__"), place):
-            for suffix in _SUFFIXES:
-                if stem + suffix in self._project.paths:
-                    return stem + suffix
-        return None
+        if place not in self._files:
+            stems, paths = (join(place, "__init__"), place), self._project.paths
+            options = [stem + suffix for stem in stems for suffix in _SUFFIXES]
+            self._files[place] = next(filter(paths.__contains__, options), None)
+        return self._files[place]
 
     def exists(self, place: str) -> bool:
         return place in self._project.folders or self.file_at(place) is not None
