@@ -49,13 +49,15 @@ class Worker:
             stderr=subprocess.DEVNULL,
         )
 
+    def tell(self, *message: "Any") -> None:
+        assert self.process.stdin is not None
+        with suppress(OSError, ValueError):
+            send(self.process.stdin, message)
+
     def ask(self, *message: "Any") -> "Any":
         """The worker's answer, or None if it died."""
-        assert self.process.stdin is not None and self.process.stdout is not None
-        try:
-            send(self.process.stdin, message)
-        except (OSError, ValueError):
-            return None
+        assert self.process.stdout is not None
+        self.tell(*message)
         return receive(self.process.stdout)
 
     def close(self) -> None:

@@ -20,6 +20,7 @@ Outcome = tuple[str, str, bool, str, tuple[bytes, ...]]
 _FILES_PER_WORKER = 12
 _MAX_WORKERS = 16
 _SECONDS_PER_MEGABYTE = 20
+_LOADING_SECONDS = 30
 
 
 class Pool:
@@ -40,9 +41,12 @@ class Pool:
         for worker in self._all:
             worker.close()
 
-    def warm_up(self) -> None:
-        """Start a worker now, so that it loads while the caller finds out what to parse."""
-        self._idle.append(self._take())
+    def warm_up(self, tag: str = "") -> None:
+        """Start a worker now, so that it loads, with the extractor `tag`, while the caller finds
+        out what to parse."""
+        self._idle.append(worker := self._take())
+        if tag:
+            worker.tell(tag, None, _LOADING_SECONDS)
 
     def _take(self) -> Worker:
         with self._lock:
@@ -104,6 +108,6 @@ class Pool:
     def _check_workers_start(self, tag: str) -> None:
         """A broken installation must not pass for a repository of files that crash the parser."""
         worker = self._take()
-        if worker.ask(tag, b"", 30) is None:
+        if worker.ask(tag, b"", _LOADING_SECONDS) is None:
             raise GitgraphError(f"the parser for {tag} does not start; reinstall gitgraph")
         self._idle.append(worker)

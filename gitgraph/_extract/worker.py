@@ -58,14 +58,15 @@ def _serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
             _limit_time(seconds, quiet)
             answer: tuple[Any, ...]
             try:
-                note, content = extract(tag, data)
+                note, content = extract(tag, data or b"")
                 answer = ("done", note, *content)
             except GitgraphError as error:
                 answer = ("fatal", str(error))
             except Exception as error:  # one file's trouble must not end the run
                 answer = ("failed", f"the extractor failed ({type(error).__name__})")
             _limit_time(0, quiet)
-            send(answers, answer)
+            if data is not None:  # otherwise it was only to load the extractor
+                send(answers, answer)
 
 
 def main() -> None:

@@ -93,13 +93,15 @@ class WorkTreeScan:
             }
         return self._changes
 
-    def index(self) -> tuple[Listing, Unwatched]:
-        """The entries of the index that was scanned, and the paths that the scan cannot see."""
+    def index(self, *paths: str) -> tuple[Listing, Unwatched]:
+        """The entries of the index that was scanned, and the paths that the scan cannot see: all,
+        or those at and below `paths`."""
+        command = (*_LIST, "--", *paths)
         with suppress(GitError):
-            output = self._repository.run(*_LIST, environment=self._environment)
+            output = self._repository.run(*command, environment=self._environment)
             if not self._copy_is_gone():
                 return _entries(output)
-        return _entries(self._repository.run(*_LIST))
+        return _entries(self._repository.run(*command))
 
     def _copy_is_gone(self) -> bool:
         # Another question may have removed it. Git takes a missing index for an empty one, and

@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from typing import Protocol
+from typing import Any, Protocol
 
 from gitgraph._git.listing import SYMLINK, Listing, list_tree
 from gitgraph._git.objects import blob_id
@@ -22,6 +22,7 @@ from gitgraph._snapshot.inventory import (
 
 #: File systems keep times coarsely, so a file this new may change again and keep its time.
 RECENT_NS = 2_500_000_000
+_MAX_COMMAND_LINE = 8000
 _GONE, _LINK, _UNREADABLE, _LARGE = "", "link", "unreadable", "large"
 
 #: For each changed file: its times and size, and its blob id or one of the states above.
@@ -38,6 +39,13 @@ class Observation(Protocol):
         """Equal to the last one if nothing has changed."""
 
     def inventory(self) -> Inventory: ...
+
+    def since(self, fingerprint: Any) -> tuple[set[str], Inventory] | None:
+        """The only paths that can differ from an earlier state, if they are few and known, and
+        an inventory of just them and the snapshot."""
+
+    def edited_tag(self) -> str | None:
+        """The extractor of a file that was just read, and so may have to be parsed."""
 
     def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:
         """The content, by blob id, of those files that git has no blob for."""
@@ -62,6 +70,12 @@ class RevisionObservation:
                 head = list_tree(repository, repository.tree_of("HEAD"), FOLDER)
                 self._inventory.bases = Inventory(head, Settings()).packs
         return self._inventory
+
+    def since(self, fingerprint: Any) -> None:
+        return None
+
+    def edited_tag(self) -> None:
+        return None
 
     def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:
         return {}
@@ -89,6 +103,7 @@ class WorkTreeObservation:
         )
         if os.path.islink(os.path.join(self._root, FOLDER)):
             self._settings_text = None
+        self._edited_tag: str | None = None
         self._edits: Edits = {}
         self._look()
 
@@ -96,13 +111,13 @@ class WorkTreeObservation:
     def memory(self) -> Memory:
         return self._edits, self._unwatched
 
-    def _settings(self) -> Settings:
+    def _settings(self, listing: Listing | None = None) -> Settings:
         if self._settings_text is not None:
             return parse_settings(self._settings_text)
         if SETTINGS_PATH in self._changes:
             return Settings()
         # A sparse checkout may leave the file out.
-        return stored_settings(self._repository, self._index())
+        return stored_settings(self._repository, self._index() if listing is None else listing)
 
     def _index(self) -> Listing:
         if self._listing is None:
@@ -152,6 +167,8 @@ class WorkTreeObservation:
             return (), _UNREADABLE
         blob = blob_id(self._repository, data)
         self._contents[blob] = data
+        if blob != self._remembered.get(path, ((), ""))[1]:
+            self._edited_tag = selector.tag(path)
         return (() if time.time_ns() - max(stamp[:2]) < RECENT_NS else stamp), blob
 
     def fingerprint(self) -> object:
@@ -163,21 +180,37 @@ class WorkTreeObservation:
             self._inventory = self._take_inventory()
         return self._inventory
 
+    def since(self, fingerprint: Any) -> tuple[set[str], Inventory] | None:
+        if not fingerprint or fingerprint[:2] != (self._scan.stamp, self._settings_text):
+            return None
+        edits = {path: edit[1] for path, edit in self._edits.items()}
+        paths = {path for path, _ in edits.items() ^ set(fingerprint[2])}
+        if SETTINGS_PATH in paths or sum(map(len, paths)) > _MAX_COMMAND_LINE:
+            return None
+        listed = self._scan.index(FOLDER, *paths)[0].items()
+        listing = {p: entry for p, entry in listed if p in paths or p.startswith(FOLDER + "/")}
+        return paths, self._with_edits(listing, {p: edits[p] for p in paths if p in edits})
+
+    def edited_tag(self) -> str | None:
+        return self._edited_tag
+
     def _take_inventory(self) -> Inventory:
-        listing, settings = dict(self._index()), self._settings()
+        listing = dict(self._index())
         self._edits = {path: edit for path, edit in self._edits.items() if path in self._changes}
         self._look()
+        return self._with_edits(listing, {path: edit[1] for path, edit in self._edits.items()})
+
+    def _with_edits(self, listing: Listing, edits: dict[str, str]) -> Inventory:
+        settings = self._settings(listing)
         reasons = {_UNREADABLE: "it cannot be read", _LARGE: too_large(settings)}
-        for path, (_, state) in self._edits.items():
+        for path, state in edits.items():
             if state == _GONE or state in reasons:
                 listing.pop(path, None)
             else:
                 listing[path] = (SYMLINK if state == _LINK else "100644", state)
         inventory = Inventory(listing, settings)
         inventory.look_inside(self._repository, self._starts)
-        inventory.skipped.update(
-            {p: reasons[s] for p, (_, s) in self._edits.items() if s in reasons}
-        )
+        inventory.skipped.update({p: reasons[s] for p, s in edits.items() if s in reasons})
         return inventory
 
     def unsaved(self, paths: dict[str, str]) -> dict[str, bytes]:

@@ -2,8 +2,8 @@
 
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
-from typing import TypeVar
+from contextlib import AbstractContextManager, closing, suppress
+from typing import TYPE_CHECKING, TypeVar
 
 from gitgraph._errors import GitgraphError, SettingsError, UsageError
 from gitgraph._git.repository import Repository
@@ -19,6 +19,9 @@ from gitgraph._index.observation import (
 from gitgraph._index.stopping import StoppableRepository
 from gitgraph._index.view import View
 from gitgraph._reporter import Reporter
+
+if TYPE_CHECKING:
+    from gitgraph._extract.pool import Pool
 
 _T = TypeVar("_T")
 _MAX_RESTARTS = 50
@@ -138,16 +141,25 @@ def _refresh_and_answer(
     return early[0] if early and not changed else question(view)
 
 
+def _parsers(repository: Repository) -> "AbstractContextManager[Pool]":
+    from gitgraph._extract.pool import Pool
+
+    return repository.parsers() if isinstance(repository, StoppableRepository) else Pool()
+
+
 def _refresh(
     view: View, observation: Observation, reporter: Reporter, *, may_parse: bool = True
 ) -> bool:
     """Whether the view was brought up to a new state."""
     changed: bool = observation.fingerprint() != view.get("fingerprint")
     if changed:
-        from gitgraph._index.sync import synchronize
+        with _parsers(view.repository) as pool:
+            if tag := observation.edited_tag():
+                pool.warm_up(tag)
+            from gitgraph._index.sync import synchronize
 
-        if not synchronize(view, observation, reporter, may_parse=may_parse):
-            return False
+            if not synchronize(view, observation, reporter, pool if may_parse else None):
+                return False
         view.put("fingerprint", observation.fingerprint())
     if observation.memory != view.get("memory"):
         view.put("memory", observation.memory)

@@ -1,10 +1,11 @@
-"""Bringing a view in line with the sources. The whole list of files is compared, so no missed
-event can leave a ghost behind."""
+"""Bringing a view in line with the sources. It compares states, the whole list of files or what
+git says differs from an unchanged index, so no missed event can leave a ghost behind."""
 
 import os
-from contextlib import nullcontext
+from typing import Any
 
 from gitgraph._errors import DamagedError
+from gitgraph._extract.pool import Pool
 from gitgraph._facts.codec import decode
 from gitgraph._facts.describe import interface
 from gitgraph._facts.model import SYMBOL_BITS, Facts, Flag
@@ -13,31 +14,35 @@ from gitgraph._facts.record import Key
 from gitgraph._git.repository import decode_path, encode_path
 from gitgraph._index.observation import Observation
 from gitgraph._index.rows import FileRow
-from gitgraph._index.stopping import StoppableRepository
 from gitgraph._index.store import LOCAL
 from gitgraph._index.view import View
 from gitgraph._link.project import UNLISTED_KINDS, dependency
 from gitgraph._reporter import Reporter
+from gitgraph._settings import Settings
 from gitgraph._snapshot.extraction import Extraction, failed_key
 
 #: Past this many changed files, comparing their interfaces costs more than linking again.
 _MAX_COMPARED = 150
+#: Emptying the table of edges is quicker than deleting more than this share of it, row by row.
+_MAX_FORGOTTEN_SHARE = 10
 _NO_RECORD = -1
 #: Records of old versions are dropped when they outnumber the files by this much.
 _STORE_FACTOR, _STORE_SLACK = 8, 20_000
 
 
 def synchronize(
-    view: View, observation: Observation, reporter: Reporter, *, may_parse: bool
+    view: View, observation: Observation, reporter: Reporter, pool: Pool | None
 ) -> bool:
-    """False if it gave up because a file would have to be parsed."""
-    inventory = observation.inventory()
+    """False if a file would have to be parsed, and there is no pool."""
     store = view.store
-    if store.record_count() > _STORE_FACTOR * len(inventory.sources) + _STORE_SLACK:
+    count = view.db.execute("SELECT count(*) FROM files").fetchone()[0]
+    count = count or len(observation.inventory().sources)
+    if store.record_count() > _STORE_FACTOR * count + _STORE_SLACK:
         store.clear()
     if view.get("store") != (token := store.token()):
         view.clear()
         view.put("store", token)
+    paths, inventory = observation.since(view.get("fingerprint")) or (None, observation.inventory())
     packs = store.packs(view.repository, set(inventory.packs.values()))
     problems = sorted(
         (path, packs[blob][1]) for path, blob in inventory.packs.items() if packs[blob][1]
@@ -51,7 +56,7 @@ def synchronize(
     # With no snapshot of its own, as on an old branch, a tree may use any that was seen here.
     trusted = {LOCAL, *[number for number, _ in packs.values()]} if packs else None
     numbers, old = {}, {}
-    for number, path, *row in view.db.execute("SELECT * FROM files"):
+    for number, path, *row in _listed(view, paths):
         numbers[decode_path(path)], old[decode_path(path)] = number, FileRow(*row)
     if view.get("settings") != tuple(inventory.settings):
         old = {
@@ -65,7 +70,7 @@ def synchronize(
         if trusted is None or row.pack in trusted
     }
     lacking = {path: key for path, key in inventory.sources.items() if path not in new}
-    located = _locate(view, observation, lacking, trusted, reporter, may_parse=may_parse)
+    located = _locate(view, observation, inventory.settings, lacking, trusted, reporter, pool)
     if located is None:
         return False
     new.update(located)
@@ -81,21 +86,28 @@ def synchronize(
     )
     _apply(view, numbers, old, new)
     view.put("settings", tuple(inventory.settings))
-    view.put("skipped", sum([bool(row.note) for row in new.values()]))
+    skipped = view.db.execute("SELECT count(*) FROM files WHERE note != ''").fetchone()[0]
+    view.put("skipped", skipped)
     return True
+
+
+def _listed(view: View, paths: set[str] | None) -> list[Any]:
+    if paths is None:
+        return view.db.execute("SELECT * FROM files").fetchall()
+    query = "SELECT * FROM files WHERE path = ?"
+    return [row for path in paths for row in view.db.execute(query, (encode_path(path),))]
 
 
 def _locate(
     view: View,
     observation: Observation,
+    settings: Settings,
     wanted: dict[str, Key],
     trusted: set[int] | None,
     reporter: Reporter,
-    *,
-    may_parse: bool,
+    pool: Pool | None,
 ) -> dict[str, FileRow] | None:
     """A record for each path: one parsed here before, else the snapshot's, else a new one."""
-    inventory = observation.inventory()
 
     def look_up(*, retry_failures: bool) -> dict[str, FileRow]:
         found = view.store.find({blob for blob, _ in wanted.values()})
@@ -109,19 +121,14 @@ def _locate(
         return rows
 
     # New limits may let a file through that ran out of time before.
-    rows = look_up(retry_failures=view.get("settings") not in (None, tuple(inventory.settings)))
+    rows = look_up(retry_failures=view.get("settings") not in (None, tuple(settings)))
     if unknown := {path: key for path, key in wanted.items() if path not in rows}:
         unsaved = observation.unsaved({path: key[0] for path, key in unknown.items()})
-        extraction = Extraction(
-            view.repository, list(unknown.values()), inventory.settings, unsaved
-        )
+        extraction = Extraction(view.repository, list(unknown.values()), settings, unsaved)
         if extraction.keys:
-            if not may_parse:
+            if pool is None:
                 return None
-            repository = view.repository
-            stoppable = isinstance(repository, StoppableRepository) and repository.parsers()
-            with stoppable or nullcontext() as pool:
-                view.store.add(extraction.records(reporter, pool))
+            view.store.add(extraction.records(reporter, pool))
             view.parsed += sum([key not in extraction.refused for key in unknown.values()])
             rows = look_up(retry_failures=False)
         for path, key in unknown.items():
@@ -144,27 +151,28 @@ def _apply(
     before = {path for path, row in old.items() if row.has_facts}
     after = {path for path, row in new.items() if row.has_facts}
     outdated = [numbers[path] for path in [*changed, *removed] if path in numbers]
+    unused = db.execute("SELECT coalesce(max(id), 0) + 1 FROM files").fetchone()[0]
     db.executemany("DELETE FROM files WHERE id = ?", [(number,) for number in outdated])
     spans = [(number << SYMBOL_BITS, number + 1 << SYMBOL_BITS) for number in outdated]
     db.executemany("DELETE FROM symbols WHERE id >= ? AND id < ?", spans)
-    unused = max(numbers.values(), default=0) + 1
     rows = [
         (numbers.get(path, unused + i), encode_path(path), *new[path])
         for i, path in enumerate(changed)
     ]
     db.executemany("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-    if before != after or len(changed) > _MAX_COMPARED:
-        db.execute("DELETE FROM links")
-        db.execute("DELETE FROM edges")
-        return
+    forgets_all = before != after or len(changed) > _MAX_COMPARED
     affected = 0
-    for path in after.intersection(changed):
+    for path in () if forgets_all else after.intersection(changed):
         affected |= _interface_change(view, path, old[path], new[path])
     if affected:
-        links = db.execute("SELECT file, dependencies FROM links")
+        links = db.execute("SELECT file, dependencies FROM links").fetchall()
         outdated += [number for number, bits in links if int.from_bytes(bits) & affected]
+        forgets_all = len(outdated) > max(_MAX_COMPARED, len(links) // _MAX_FORGOTTEN_SHARE)
     for table in ("links", "edges"):
-        db.executemany(f"DELETE FROM {table} WHERE file = ?", [(number,) for number in outdated])
+        if forgets_all:
+            db.execute(f"DELETE FROM {table}")
+        else:
+            db.executemany(f"DELETE FROM {table} WHERE file = ?", [(n,) for n in outdated])
 
 
 def _interface_change(view: View, path: str, old: FileRow, new: FileRow) -> int:

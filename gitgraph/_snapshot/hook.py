@@ -10,6 +10,7 @@ from gitgraph._files import write_atomically
 from gitgraph._git.listing import SYMLINK, Listing
 from gitgraph._git.partial import unfetched
 from gitgraph._git.repository import Repository
+from gitgraph._languages import Detector
 from gitgraph._reporter import Reporter
 from gitgraph._snapshot.coverage import Coverage
 from gitgraph._snapshot.delta import encode_deltas
@@ -48,6 +49,7 @@ def add_delta(repository: Repository, reporter: Reporter, pool: Pool) -> None:
     if not (changed and adopted):
         stage(repository, {}, stale)
         return
+    pool.warm_up(next(filter(None, map(Detector({}).tag, changed)), ""))
     coverage, own, gaps = _survey(repository, shortlist, changed)
     inventory = coverage.inventory
     keys = [inventory.sources[path] for path in own + gaps]
