@@ -3,8 +3,8 @@
 from importlib import import_module
 
 from gitgraph._errors import GitgraphError, SettingsError, UsageError
+from gitgraph._version import __version__ as __version__
 
-__version__ = "0.1.0"
 __all__ = [
     "Affected",
     "Answer",

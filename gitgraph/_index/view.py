@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-import gitgraph
 from gitgraph._git.repository import Repository
 from gitgraph._index.database import StaleCacheError, connect
 from gitgraph._languages import languages
+from gitgraph._version import __version__
 
 if TYPE_CHECKING:
     from gitgraph._index.store import Store
@@ -43,8 +43,8 @@ _SCATTERED = {
 
 def _signature() -> str:
     """Edges are good only for the code that made them, and reinstalling changes this time."""
-    installed = os.stat(gitgraph.__file__).st_mtime_ns
-    return f"{gitgraph.__version__} {installed} {[entry.tag for entry in languages().values()]}"
+    installed = os.stat(__file__).st_mtime_ns
+    return f"{__version__} {installed} {[entry.tag for entry in languages().values()]}"
 
 
 class View:
