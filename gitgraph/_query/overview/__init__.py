@@ -1,0 +1,1 @@
+"""The architecture at a glance."""

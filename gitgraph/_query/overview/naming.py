@@ -1,0 +1,42 @@
+"""Names for groups of files, made of the folders and files that they cover."""
+
+import posixpath
+from collections import Counter
+
+#: A folder stands for a group that has this share of its files.
+_OWNED = 0.75
+_MAX_PARTS = 3
+
+
+def _above(path: str) -> list[str]:
+    """The folders around a file, the outermost first, without the root."""
+    steps = path.split("/")
+    return ["/".join(steps[:end]) for end in range(1, len(steps))]
+
+
+def _parts(group: list[str], everywhere: Counter[str]) -> list[str]:
+    """The widest folders that are the group's, and its files outside them; the weightiest first.
+    Files weigh by their order, which is that of their use."""
+    here = Counter([folder for path in group for folder in _above(path)])
+    weights: dict[str, float] = {}
+    for rank, path in enumerate(group):
+        owned = [f for f in _above(path) if here[f] >= _OWNED * everywhere[f]]
+        part = owned[0] + "/" if owned else path
+        weights[part] = weights.get(part, 0) + 1 / (rank + 5)
+    return sorted(weights, key=lambda part: -weights[part])
+
+
+def _spelt(parts: list[str], most: int) -> str:
+    shown = parts[:most]
+    if len(parts) == 1:
+        return shown[0].rstrip("/")
+    common = posixpath.commonpath([posixpath.dirname(part.rstrip("/")) for part in shown])
+    tails = [part.removeprefix(common).strip("/") for part in shown]
+    listed = ", ".join(tails + ["..."] * (len(parts) > most))
+    return f"{common}/{{{listed}}}" if common else listed
+
+
+def names_of(groups: list[list[str]]) -> list[str]:
+    """`groups` are paths, the most used first. No folder is owned twice, so no name repeats."""
+    everywhere = Counter([folder for group in groups for path in group for folder in _above(path)])
+    return [_spelt(_parts(group, everywhere), _MAX_PARTS) for group in groups]
