@@ -166,7 +166,7 @@ class _Encoder:
         uses = {reference[:2] for reference in facts.references}
         used = {facts.reference_key((use, expression, 0, 0)) for use, expression in uses}
         marks += [(key, USED) for key in sorted(used)]
-        fields, others = set(), set(facts.tags)
+        fields, others = set[str](), set(facts.tags)
         for definition in facts.definitions[1:]:
             if definition.kind not in ALIAS_KINDS and definition.kind != "type_parameter":
                 marks.append((definition.key, DEFINED))

@@ -187,9 +187,9 @@ class Base:
                 self._shard_bytes = 0
             self._shards[number] = (array("I", ends), array("I", steps))
             self._shard_bytes += 4 * (len(steps) + len(ends))
-        ends, steps = self._shards[number]
-        steps = steps[ends[bucket] : ends[bucket + 1]]
+        bounds, listed = self._shards[number]
+        gaps = listed[bounds[bucket] : bounds[bucket + 1]]
         # Slots ascend. One that came twice would have its file linked twice.
-        if steps and (0 in steps[1:] or sum(steps) >= self._starts[-1]):
+        if gaps and (0 in gaps[1:] or sum(gaps) >= self._starts[-1]):
             raise DamagedError("its index of names is malformed")
-        return list(accumulate(steps))
+        return list(accumulate(gaps))
