@@ -11,7 +11,9 @@ from contextlib import contextmanager
 
 from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._index.stopping import StoppableReporter, StoppableRepository
+from gitgraph._query.asking import DEFAULT_IMPACT_DEPTH as DEFAULT_IMPACT_DEPTH
 from gitgraph._query.asking import DEFAULT_LIMIT as DEFAULT_LIMIT
+from gitgraph._query.map.asking import Maps
 from gitgraph._query.retrieval.asking import Retrieval
 
 TYPE_CHECKING = False
@@ -33,7 +35,6 @@ if TYPE_CHECKING:
 
     _T = TypeVar("_T")
 
-DEFAULT_IMPACT_DEPTH = 12
 DEFAULT_TOOL_SECONDS = 1800
 
 
@@ -63,7 +64,7 @@ def supported_languages() -> Languages:
     return census(None)
 
 
-class Graph(Retrieval):
+class Graph(Retrieval, Maps):
     """The code graph of the repository at `path`, or around the current folder.
 
     Questions are about the work tree as it is at each call, or about the revision `rev`, and

@@ -197,3 +197,20 @@ class Outcome:
 
     def to_json(self) -> dict[str, Any]:
         return {"status": "ok", "task": self.task, "marks": self.marks, "edited": self.edited}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class MapReport:
+    """The page that `map` wrote."""
+
+    #: Absolute.
+    path: str
+    bytes: int
+    modules: int
+    files: int
+    symbols: int
+    #: What the map may lack. The page says so too.
+    notes: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"status": "ok", **asdict(self)}

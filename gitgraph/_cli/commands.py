@@ -195,6 +195,20 @@ COMMANDS = {
             ),
         ),
         Command(
+            "map",
+            "Write one HTML file in which to explore the graph.",
+            "map:map",
+            _ASK,
+            {"range": "With --impact: the change, if not the uncommitted one."},
+            (
+                Option("output", "The file, if not one in the git directory.", None, str, "FILE"),
+                Option("impact", "Highlight what a change reaches."),
+                _REV,
+                _JSON,
+            ),
+            optional=1,
+        ),
+        Command(
             "languages",
             "Show what each language yields, and which files here none covers.",
             "languages:languages",

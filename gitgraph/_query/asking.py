@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 
 DEFAULT_LIMIT = 200
+DEFAULT_IMPACT_DEPTH = 12
 
 
 class Questions:

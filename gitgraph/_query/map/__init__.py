@@ -1,0 +1,1 @@
+"""`map`: one HTML file to explore the graph in."""
