@@ -22,6 +22,7 @@ __all__ = [
     "Outcome",
     "PreciseReport",
     "Result",
+    "Rows",
     "SettingsError",
     "SetupReport",
     "Skipped",
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from gitgraph._api import Graph, supported_languages
     from gitgraph._change_answers import Affected, Dangling, Diff, Impact
     from gitgraph._context_answers import Snippet, TaskContext
+    from gitgraph._query_answers import Rows
     from gitgraph._results import (
         Check,
         Diagnosis,
@@ -68,6 +70,7 @@ else:
             "supported_languages": "_api",
             "Answer": "_answers",
             "Result": "_answers",
+            "Rows": "_query_answers",
             **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),
             **dict.fromkeys(("Snippet", "TaskContext"), "_context_answers"),
         }

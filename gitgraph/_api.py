@@ -15,10 +15,11 @@ from gitgraph._query.asking import DEFAULT_IMPACT_DEPTH as DEFAULT_IMPACT_DEPTH
 from gitgraph._query.asking import DEFAULT_LIMIT as DEFAULT_LIMIT
 from gitgraph._query.map.asking import Maps
 from gitgraph._query.retrieval.asking import Retrieval
+from gitgraph._query.whole import WholeGraph
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import IO, Any, Self, TypeVar
+    from typing import Any, Self, TypeVar
 
     from gitgraph._change_answers import Diff, Impact
     from gitgraph._query.changes.comparison import Comparison
@@ -64,7 +65,7 @@ def supported_languages() -> Languages:
     return census(None)
 
 
-class Graph(Retrieval, Maps):
+class Graph(Retrieval, Maps, WholeGraph):
     """The code graph of the repository at `path`, or around the current folder.
 
     Questions are about the work tree as it is at each call, or about the revision `rev`, and
@@ -270,41 +271,6 @@ class Graph(Retrieval, Maps):
         return self._ask(
             lambda: lambda context: question(Comparison(context, ask_old, old, new)), new
         )
-
-    def export(
-        self, *, all_guesses: bool = False, rev: str | None = None
-    ) -> Iterator[dict[str, Any]]:
-        """Every symbol, then every edge, as `export --format jsonl` prints them.
-
-        A use on an unknown receiver gives a guess for each namesake if there are at most eight,
-        or with `all_guesses`, however many there are.
-        """
-        from gitgraph._query.export import records
-
-        return records(self._json_lines(all_guesses, rev))
-
-    def export_to(
-        self,
-        file: IO[bytes],
-        format: str = "jsonl",
-        *,
-        all_guesses: bool = False,
-        rev: str | None = None,
-    ) -> None:
-        """Write what `export --format FORMAT` prints."""
-        if format != "jsonl":
-            raise UsageError(f"there is no format '{format}'; there is jsonl")
-        with self._json_lines(all_guesses, rev) as lines:
-            while chunk := lines.read(1 << 20):
-                file.write(chunk)
-
-    def _json_lines(self, all_guesses: bool, rev: str | None) -> IO[bytes]:
-        def prepare() -> Callable[[Context], IO[bytes]]:
-            from gitgraph._query.export import json_lines
-
-            return lambda context: json_lines(context, all_guesses=all_guesses)
-
-        return self._ask(prepare, rev)
 
     def _ask(
         self,

@@ -9,6 +9,10 @@ class UsageError(GitgraphError):
     """An argument has a value that cannot be used."""
 
 
+class NoSuchSymbolError(UsageError):
+    """An argument means no symbol or several, and there is no `Answer` to say so."""
+
+
 class SettingsError(GitgraphError):
     """`.codegraph/config.toml` is wrong; the message names the key and the line."""
 

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from gitgraph._api import DEFAULT_IMPACT_DEPTH, DEFAULT_LIMIT, DEFAULT_TOOL_SECONDS
 from gitgraph._query.retrieval.asking import DEFAULT_HITS
+from gitgraph._query.whole import DEFAULT_QUERY_MEGABYTES, DEFAULT_QUERY_SECONDS
 
 Values = dict[str, object]
 ABOUT = "A code graph that travels with the git repository."
@@ -184,12 +185,42 @@ COMMANDS = {
             ),
         ),
         Command(
+            "query",
+            "Run a read-only openCypher query on the graph.",
+            "whole:query",
+            _ASK,
+            {"text": "The query, in quotes, or - to read it from stdin."},
+            (
+                Option(
+                    "parameters", "A JSON object with a value for each $name.", None, str, "JSON"
+                ),
+                *[option for option in _PAGED if option.name != "full_name"],
+                Option(
+                    "timeout", "End it after this long.", DEFAULT_QUERY_SECONDS, float, "SECONDS"
+                ),
+                Option("memory", "End it at this much memory.", DEFAULT_QUERY_MEGABYTES, int, "MB"),
+            ),
+        ),
+        Command(
             "export",
-            "Print the whole graph.",
-            "questions:export",
+            "Print the whole graph, or a part of it, for another program.",
+            "whole:export",
             _ASK,
             options=(
-                Option("format", "The format: jsonl.", "jsonl", str, "FORMAT"),
+                Option(
+                    "format",
+                    "The format: jsonl (default), dot, mermaid, graphml or scip.",
+                    None,
+                    str,
+                    "FORMAT",
+                ),
+                Option(
+                    "output", "Write this file; its suffix can name the format.", None, str, "FILE"
+                ),
+                Option(
+                    "around", "Only this symbol or file and its neighbours.", None, str, "SYMBOL"
+                ),
+                Option("depth", "With --around: follow this many edges, not 1.", None, int, "N"),
                 Option("all_guesses", "Also print guesses that have more than eight candidates."),
                 _REV,
             ),

@@ -104,8 +104,3 @@ def _print_answer(
         )
     for note in answer.notes:
         complain("note", note)
-
-
-def export(*, format: str, all_guesses: bool, rev: str | None) -> int:
-    open_graph().export_to(sys.stdout.buffer, format, all_guesses=all_guesses, rev=rev)
-    return 0

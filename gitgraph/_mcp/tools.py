@@ -32,6 +32,10 @@ _PROFILES = {
         "deps": "What a file imports, and what imports it.",
         "path": "A chain of calls from one symbol to another.",
         "diff": "Symbols added, removed, moved or changed between two revisions.",
+        "query": "Read-only openCypher. Nodes: Symbol {id, name, qualified, kind, path, line, "
+        "end_line, language, signature, test, omitted_guesses}. Edges: CALLS, REFERENCES, IMPORTS, "
+        "INHERITS, IMPLEMENTS, OVERRIDES {path, line, confidence: precise|resolved|guess}, one for "
+        "each site, and CONTAINS.",
         "status": "Whether the committed snapshot covers HEAD, and which files are skipped.",
         "outcome": "Record in this clone what came of a task.",
     },
@@ -73,14 +77,24 @@ _DESCRIPTIONS = {
     "budget": "Tokens; default 4000",
     "outcome.edited": "Symbols; default: those changed in range",
     "outcome.range": "Default: uncommitted changes",
+    "query.parameters": "A value for each $name",
+    "query.timeout": "Seconds",
+    "query.memory": "Megabytes",
     "diff.b": "The new revision",
 }
-_JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+_JSON_TYPES = {
+    "str": "string",
+    "int": "integer",
+    "float": "number",
+    "bool": "boolean",
+    "Mapping[str, Any]": "object",
+}
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "string": ((str,), "a string"),
     "integer": ((int,), "a whole number"),
     "number": ((int, float), "a number"),
     "boolean": ((bool,), "true or false"),
+    "object": ((dict,), "an object"),
     "array": ((list,), "a list of strings"),
 }
 

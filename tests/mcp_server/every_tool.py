@@ -34,6 +34,7 @@ QUESTIONS = {
     "search": {"text": "square area"},
     "context": {"task": "draw a square"},
     "outcome": {"task": "draw a square"},
+    "query": {"text": "MATCH (a)-[:CALLS]->(b) RETURN a.id, b.id"},
     "status": {},
 }
 

@@ -1,0 +1,1 @@
+"""Free-form queries, which the embedded database Ladybug answers."""
