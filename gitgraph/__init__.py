@@ -20,6 +20,7 @@ __all__ = [
     "Languages",
     "MapReport",
     "Outcome",
+    "Overview",
     "PreciseReport",
     "Result",
     "Rows",
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from gitgraph._change_answers import Affected, Dangling, Diff, Impact
     from gitgraph._context_answers import Snippet, TaskContext
     from gitgraph._query_answers import Rows
+    from gitgraph._overview_answers import Overview
     from gitgraph._results import (
         Check,
         Diagnosis,
@@ -70,6 +72,7 @@ else:
             "supported_languages": "_api",
             "Answer": "_answers",
             "Result": "_answers",
+            "Overview": "_overview_answers",
             "Rows": "_query_answers",
             **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),
             **dict.fromkeys(("Snippet", "TaskContext"), "_context_answers"),

@@ -34,6 +34,9 @@ class Result:
     #: In a tree or chain: the number of steps from its start, and the id of the step before.
     depth: int | None = None
     parent: str | None = None
+    #: From `unused`: whether it is sure, and if not, why.
+    sure: bool | None = None
+    doubt: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {

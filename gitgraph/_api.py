@@ -14,6 +14,7 @@ from gitgraph._index.stopping import StoppableReporter, StoppableRepository
 from gitgraph._query.asking import DEFAULT_IMPACT_DEPTH as DEFAULT_IMPACT_DEPTH
 from gitgraph._query.asking import DEFAULT_LIMIT as DEFAULT_LIMIT
 from gitgraph._query.map.asking import Maps
+from gitgraph._query.overview.asking import Survey
 from gitgraph._query.retrieval.asking import Retrieval
 from gitgraph._query.whole import WholeGraph
 
@@ -65,7 +66,7 @@ def supported_languages() -> Languages:
     return census(None)
 
 
-class Graph(Retrieval, Maps, WholeGraph):
+class Graph(Retrieval, Survey, Maps, WholeGraph):
     """The code graph of the repository at `path`, or around the current folder.
 
     Questions are about the work tree as it is at each call, or about the revision `rev`, and

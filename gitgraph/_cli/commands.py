@@ -126,6 +126,19 @@ COMMANDS = {
             optional=1,
         ),
         Command(
+            "overview",
+            "Show the architecture: entry points, modules, central symbols, cycles and hotspots.",
+            "overview:overview",
+            _ASK,
+            options=(
+                _JSON,
+                _REV,
+                Option("markdown", "Print Markdown."),
+                Option("budget", "Fill this many tokens instead of a screen.", None, int, "TOKENS"),
+            ),
+        ),
+        _question("unused", "List the symbols that nothing refers to, the sure ones first.", {}),
+        Command(
             "search",
             "Find the symbols that best match some words.",
             "questions:search",

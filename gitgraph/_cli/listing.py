@@ -59,6 +59,8 @@ class Listing:
                 )
         elif question in ("outline", "members"):
             yield self._line(result, _local(result), result.kind)
+        elif question == "unused":
+            yield self._line(result, _local(result), result.doubt or "sure")
         elif question == "refs":
             yield self._line(result, _local(result), result.edge)
         elif question == "impls":

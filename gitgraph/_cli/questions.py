@@ -26,6 +26,7 @@ _NOTHING = {
     "impls": "has no subtypes, implementations or overrides",
     "outline": "defines no symbols",
     "deps": "has no imports in or out",
+    "unused": "no unused symbol was found",
     "path": "has no known chain of calls to",
 }
 
@@ -77,13 +78,14 @@ impls = partial(_ask, "impls")
 deps = partial(_ask, "deps")
 path = partial(_ask, "path")
 search = partial(_ask, "search")
+unused = partial(_ask, "unused")
 
 
 def _print_answer(
     question: str, asked: list[str], answer: Answer, listing: Listing, *, about_file: bool
 ) -> None:
     # Once `path` has settled its source, any trouble is with its target.
-    doubtful = asked[-1 if answer.symbol else 0]
+    doubtful = asked[-1 if answer.symbol else 0] if asked else ""
     if answer.status == "ambiguous":
         complain(
             "error", f"'{doubtful}' matches {answer.total} symbols; ask again with one of these ids"
@@ -95,7 +97,8 @@ def _print_answer(
             shown = listing.path(suggestion) if about_file else suggestion
             complain("hint", f"did you mean {shown}")
     elif not answer.total and not answer.hidden:
-        complain("note", " ".join([answer.symbol or asked[0], _NOTHING[question], *asked[1:]]))
+        subject = [answer.symbol] if answer.symbol else asked[:1]
+        complain("note", " ".join([*subject, _NOTHING[question], *asked[1:]]))
     if answer.next:
         complain(
             "note",

@@ -36,6 +36,8 @@ _PROFILES = {
         "end_line, language, signature, test, omitted_guesses}. Edges: CALLS, REFERENCES, IMPORTS, "
         "INHERITS, IMPLEMENTS, OVERRIDES {path, line, confidence: precise|resolved|guess}, one for "
         "each site, and CONTAINS.",
+        "overview": "The architecture: entry points, modules, central symbols, cycles, hotspots.",
+        "unused": "Symbols that nothing refers to. Check the doubt of each that is not sure.",
         "status": "Whether the committed snapshot covers HEAD, and which files are skipped.",
         "outcome": "Record in this clone what came of a task.",
     },
@@ -75,6 +77,7 @@ _DESCRIPTIONS = {
     "diff.a": "The old revision, or a range",
     "task": "What is to change",
     "budget": "Tokens; default 4000",
+    "overview.budget": "Tokens; default: a screen",
     "outcome.edited": "Symbols; default: those changed in range",
     "outcome.range": "Default: uncommitted changes",
     "query.parameters": "A value for each $name",

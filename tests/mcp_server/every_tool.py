@@ -35,6 +35,8 @@ QUESTIONS = {
     "context": {"task": "draw a square"},
     "outcome": {"task": "draw a square"},
     "query": {"text": "MATCH (a)-[:CALLS]->(b) RETURN a.id, b.id"},
+    "overview": {},
+    "unused": {},
     "status": {},
 }
 

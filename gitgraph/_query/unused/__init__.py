@@ -1,0 +1,1 @@
+"""Symbols that nothing refers to."""
