@@ -100,7 +100,10 @@ def _title(context: Context) -> str:
 
 def graph(context: Context, rev: str | None) -> dict[str, Any]:
     context.graph.link_everything()
-    groups = modules(context)
+    # A file that could not be read has no symbols; the notes name it.
+    read = context.graph.rows
+    groups = [m._replace(files=[f for f in m.files if f in read]) for m in modules(context)]
+    groups = [group for group in groups if group.files]
     files = sorted([file for group in groups for file in group.files], key=context.path)
     place = {file: at for at, file in enumerate(files)}
     packer, packed = _Packer(context, files), []

@@ -1,18 +1,20 @@
 // Drawing a scene with vis-network. Names are painted on a canvas, so they are never markup.
 
-const CARD = { width: 204, height: 48 };
+const CARD = { width: 200, height: 48 }, TALL_CARD = { width: 200, height: 64 };
 const FONT = "system-ui, sans-serif";
 const PORT = {
   fixed: true, shape: "custom", size: 1,
   ctxRenderer: () => ({ drawNode() {}, nodeDimensions: { width: 2, height: 2 } }),
 };
 
-// Shortens from the front, since the end of a path or a qualified name says the most.
+// A path loses its start, and anything else its end.
 function fitted(context, text, width) {
   if (context.measureText(text).width <= width) return text;
-  const letters = [...text].slice(-80);
-  while (letters.length > 1 && context.measureText(`…${letters.join("")}`).width > width) letters.shift();
-  return `…${letters.join("")}`;
+  const letters = [...text], isPath = text.includes("/") && !text.includes(" ");
+  const cut = (n) => (isPath ? `…${letters.slice(-n).join("")}` : `${letters.slice(0, n).join("")}…`);
+  let kept = Math.min(letters.length, 50);
+  while (kept > 1 && context.measureText(cut(kept)).width > width) kept--;
+  return cut(kept);
 }
 
 class Drawing {
@@ -45,11 +47,12 @@ class Drawing {
     this.scene = scene;
     this.lit = null;
     const { cards, arrows } = scene;
-    arrange({ cards, arrows: arrows.filter((arrow) => !arrow.minor) }, this.element.getBoundingClientRect());
+    const size = (this.size = scene.tall ? TALL_CARD : CARD);
+    arrange(cards, arrows.filter((arrow) => !arrow.minor), size, this.element.getBoundingClientRect());
     // An arrow joins the sides of its cards, where nodes that cannot be seen stand.
     const ports = [];
     const port = (card, side) => {
-      ports.push({ id: `port ${ports.length}`, x: card.x + (side * CARD.width) / 2, y: card.y, ...PORT });
+      ports.push({ id: `port ${ports.length}`, x: card.x + (side * size.width) / 2, y: card.y, ...PORT });
       return ports.at(-1).id;
     };
     this.edges = new vis.DataSet(arrows.map((arrow, id) => {
@@ -68,8 +71,8 @@ class Drawing {
       };
     }));
     const nodes = cards.map((card, id) => ({
-      id, x: card.x, y: card.y, fixed: true, shape: "custom", size: CARD.height / 2,
-      ctxRenderer: ({ ctx }) => ({ drawNode: () => this.paint(ctx, card), nodeDimensions: CARD }),
+      id, x: card.x, y: card.y, fixed: true, shape: "custom", size: size.height / 2,
+      ctxRenderer: ({ ctx }) => ({ drawNode: () => this.paint(ctx, card), nodeDimensions: size }),
     }));
     this.network.setData({ nodes: [...ports, ...nodes], edges: this.edges });
     this.fit();
@@ -80,14 +83,14 @@ class Drawing {
     if (!cards.length || !width || !height) return;
     const extent = (axis) => [Math.min, Math.max].map((end) => end(...cards.map((card) => card[axis])));
     const [left, right] = extent("x"), [top, bottom] = extent("y");
-    const scale = Math.min(1.15, width / (right - left + CARD.width + 60), height / (bottom - top + CARD.height + 40));
+    const scale = Math.min(1.15, width / (right - left + this.size.width + 60), height / (bottom - top + this.size.height + 40));
     this.network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale });
   }
 
   look({ from, to, minor }) {
     const touched = this.lit && (from === this.lit || to === this.lit);
-    const color = touched && from === this.lit ? this.colours.accent : touched ? this.colours.ink : this.colours.edge;
-    return { hidden: Boolean(minor && !touched), color: { color, opacity: touched ? 0.9 : this.lit ? 0.12 : 0.6 } };
+    const color = touched && from !== this.lit ? this.colours.ink : touched ? this.colours.accent : from.place.module.colour;
+    return { hidden: Boolean(minor && !touched), color: { color, opacity: touched ? 0.9 : this.lit ? 0.12 : 0.7 } };
   }
 
   highlight(place) {
@@ -101,7 +104,7 @@ class Drawing {
   }
 
   paint(context, card) {
-    const { colours, lit } = this, { width, height } = CARD;
+    const { colours, lit } = this, { width, height } = this.size;
     const effect = effectOn(card.place), marked = card === lit || card.current;
     const left = card.x - width / 2, top = card.y - height / 2;
     context.save();
@@ -123,11 +126,13 @@ class Drawing {
       context.font = `${font} ${FONT}`;
       context.fillStyle = colour;
       // A little squeezing spares most long names from being cut.
-      context.fillText(fitted(context, text, 1.2 * (width - 22)), left + 14, top + y, width - 22);
+      context.fillText(fitted(context, text, 1.12 * (width - 22)), left + 14, top + y, width - 22);
     };
-    write(card.title, card.outside ? "13px" : "600 13px", colours.ink, 16);
-    if (effect && !card.plain) write(effect.text, "11.5px", colours[effect.tone], 34);
-    else write(card.detail, "11.5px", colours.faint, 34);
+    const spread = card.subtitle ? 16 : 9, middle = height / 2 + 1;
+    write(card.title, card.outside ? "13px" : "600 13px", colours.ink, middle - spread);
+    if (card.subtitle) write(card.subtitle, "11.5px", colours.ink, middle);
+    if (effect && !card.plain) write(effect.text, "11.5px", colours[effect.tone], middle + spread);
+    else write(card.detail, "11.5px", colours.faint, middle + spread);
     context.restore();
   }
 }

@@ -1,7 +1,7 @@
 // Columns in which arrows run from left to right where they can. No two cards overlap, and the
 // same scene always looks the same.
 
-const BACKWARD_COST = 3, SIDEWAYS_COST = 2.5, SPAN_COST = 0.25, CROWDING_COST = 0.12;
+const BACKWARD_COST = 3, SIDEWAYS_COST = 2.5, SPAN_COST = 0.5, CROWDING_COST = 0.12;
 const SWEEPS = 8;
 
 function assignColumns(cards, arrows, columns) {
@@ -43,18 +43,18 @@ function assignColumns(cards, arrows, columns) {
 }
 
 // Gives each card its `x` and `y`. A scene that names the columns keeps its order too.
-function arrange({ cards, arrows }, { width, height }) {
+function arrange(cards, arrows, size, { width, height }) {
   const free = cards.some((card) => card.column === undefined);
   if (free) {
-    const fitting = Math.max(2, Math.floor(width / (CARD.width + 45)));
+    const fitting = Math.max(2, Math.floor(width / (size.width + 60)));
     assignColumns(cards, arrows, Math.min(fitting, Math.ceil(Math.sqrt(cards.length))));
   }
   const numbers = [...new Set(cards.map((card) => card.column))].sort((a, b) => a - b);
   const columns = numbers.map((number) => cards.filter((card) => card.column === number));
   const spacing = (room, n, least, most) => Math.max(least, Math.min(most, room / Math.max(1, n - 1)));
-  const across = spacing(width - CARD.width - 60, columns.length, CARD.width + 45, CARD.width + 190);
+  const across = spacing(width - size.width - 60, columns.length, size.width + 45, size.width + 190);
   const place = (column, at) => {
-    const down = spacing(height - CARD.height - 60, column.length, CARD.height + 8, CARD.height + (free ? 90 : 22));
+    const down = spacing(height - size.height - 60, column.length, size.height + 8, size.height + (free ? 90 : 22));
     column.forEach((card, row) => {
       card.x = at * across;
       card.y = (row - (column.length - 1) / 2) * down;

@@ -99,7 +99,6 @@ class Page {
 
 function setTheme(isDark) {
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
-  byId("theme").setAttribute("aria-pressed", isDark);
 }
 
 let page;

@@ -9,13 +9,41 @@ const GOLDEN_ANGLE = 137.5;
 
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 const highest = (items, measure) => [...items].sort((a, b) => measure(b) - measure(a));
+const joined = (...parts) => parts.filter(Boolean).join(" · ");
 const add = (counts, key, n = 1) => counts.set(key, (counts.get(key) ?? 0) + n);
+
+// vis-network can fade only a colour that is written this way.
+function rgb(hue, saturation) {
+  const channel = (n) => {
+    const sector = (n + hue / 30) % 12;
+    return Math.round(135 - 1.2 * saturation * Math.max(-1, Math.min(sector - 3, 9 - sector, 1)));
+  };
+  return `rgb(${channel(0)},${channel(8)},${channel(4)})`;
+}
 
 async function unpack(text) {
   const binary = atob(text), bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).json();
+}
+
+// The parts of names such as "app/{db, sql, ...}", less the folders that nearly all are in.
+function nameParts(modules) {
+  const parts = modules.map(({ name }) => {
+    const [, folder = "", listed = name] = /^(.*?\/)\{(.*)\}$/.exec(name) ?? [];
+    return listed.split(", ").map((part) => (part === "..." ? "…" : folder + part).split("/"));
+  });
+  for (let own = parts.filter((_, at) => !modules[at].aside).flat(); own.length > 1; ) {
+    const tops = new Map();
+    own = own.filter((steps) => steps[0] !== "…");
+    for (const steps of own) if (steps.length > 1) add(tops, steps[0]);
+    const top = [...tops.keys()].find((folder) => tops.get(folder) >= 0.7 * own.length);
+    if (top === undefined) break;
+    own = own.filter((steps) => steps.length > 1 && steps[0] === top);
+    for (const steps of own) steps.shift();
+  }
+  return parts.map((own) => own.map((steps) => steps.join("/")));
 }
 
 class Place {
@@ -37,10 +65,13 @@ class Place {
 class Model {
   constructor(data) {
     this.data = data;
+    const parts = nameParts(data.modules);
+    // Red and amber are kept for a change, if there is one.
+    const hue = (at) => (data.impact ? 140 + ((75 + at * GOLDEN_ANGLE * 0.4) % 144) : 215 + at * GOLDEN_ANGLE);
     this.modules = data.modules.map(({ name, aside }, at) =>
-      Object.assign(new Place("module", name, name, null), {
-        aside, uses: new Map(), users: new Map(),
-        colour: aside ? "hsl(220 8% 58%)" : `hsl(${(215 + at * GOLDEN_ANGLE) % 360} 58% 54%)`,
+      Object.assign(new Place("module", name, parts[at][0], null), {
+        aside, also: parts[at].slice(1).join(", "), uses: new Map(), users: new Map(),
+        colour: aside ? rgb(220, 8) : rgb(hue(at), 55),
       }));
     this.symbols = [];
     this.files = data.files.map((packed) => this.readFile(packed));
@@ -149,13 +180,19 @@ const withMembers = (symbol) => [symbol, ...symbol.children.flatMap(withMembers)
 
 // How many other files of the product surely use a symbol or its members.
 function fame(symbol) {
-  if (symbol.type === "module") return symbol.children.length;
   return (symbol.fame ??= new Set(
     withMembers(symbol).flatMap((member) => member.incoming)
       .filter((edge) => !edge.guess && edge.from.file !== symbol.file && (symbol.aside || !edge.from.aside))
       .map((edge) => edge.from.file),
   ).size);
 }
+
+function keySymbols(files, most) {
+  return highest(files.flatMap((file) => file.children).filter(fame), fame).slice(0, most);
+}
+
+const knownFor = (module) =>
+  module.aside ? "" : keySymbols(module.children, 3).map((symbol) => symbol.name).join(", ");
 
 // Calls of these may end in the symbol: what it overrides, or the types that it constructs.
 function gateways(symbol) {
@@ -211,7 +248,7 @@ function linksOutOf(symbol) {
 }
 
 const isVague = (link) => link.among > MAX_CANDIDATES;
-const lastName = (symbol) => symbol.name.split(".").pop().replace(/[#(].*/, "");
+const lastName = (symbol) => symbol.name.replace(/(?<=.)[#(].*/, "").split(".").pop();
 
 function effectOn(place) {
   const { changed, reached, perhaps, effect } = place;
@@ -220,6 +257,6 @@ function effectOn(place) {
   if (effect && changed + reached + perhaps === 1) {
     return { tone, text: changed ? "changed" : reached ? "reached" : "perhaps reached" };
   }
-  const parts = [[changed, "changed"], [reached, "reached"], [changed && reached ? 0 : perhaps, "perhaps"]];
+  const parts = [[changed, "changed"], [reached, "reached"], [perhaps, "perhaps"]];
   return { tone, text: parts.filter(([n]) => n).map(([n, word]) => `${n} ${word}`).join(", ") };
 }

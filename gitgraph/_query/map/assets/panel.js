@@ -1,26 +1,26 @@
 // What the panel says of each place. It leaves nothing out, so the map works without the drawing.
 
-const KEY_SYMBOLS = 6;
-const TITLES_IN = { calls: "Callers", inherits: "Subtypes", implements: "Implemented by", overrides: "Overridden by", references: "Referred to by", imports: "Imported by" };
-const TITLES_OUT = { calls: "Callees", inherits: "Inherits", implements: "Implements", overrides: "Overrides", references: "Refers to", imports: "Imports" };
+const KEY_SYMBOLS = 5;
+const TITLES_IN = {
+  calls: "Callers", inherits: "Subtypes", implements: "Implemented by",
+  overrides: "Overridden by", references: "Referred to by", imports: "Imported by",
+};
+const TITLES_OUT = {
+  calls: "Callees", inherits: "Inherits", implements: "Implements",
+  overrides: "Overrides", references: "Refers to", imports: "Imports",
+};
 
 const site = (symbol, line = symbol.line) => `${symbol.file.id}:${line}`;
 const usage = (place) => (fame(place) ? `used by ${count(fame(place), "file")}` : "");
-const joined = (...parts) => parts.filter(Boolean).join(" · ");
-
-function keySymbols(files) {
-  const symbols = files.flatMap((file) => file.children).filter(fame);
-  return highest(symbols, fame).slice(0, KEY_SYMBOLS);
-}
 
 function mostUsed(files) {
-  return section("Most used", keySymbols(files), (symbol) => row(symbol, joined(symbol.file.id, usage(symbol))));
+  return section("Most used", keySymbols(files, KEY_SYMBOLS), (symbol) => row(symbol, joined(fileLabel(symbol.file), usage(symbol))));
 }
 
 function neighbours(place) {
   return [["Uses", place.uses], ["Used by", place.users]].map(([title, links]) =>
     section(title, highest(links.keys(), (other) => links.get(other) - 1e9 * other.aside),
-      (other) => row(other, count(links.get(other), "link"), { title: other.id }), 5));
+      (other) => row(other, count(links.get(other), "link"), { title: other.type === "file" ? other.id : other.name }), 5));
 }
 
 const riskOf = ({ risk, reasons }) => paragraph(`Risk is ${risk}: ${reasons.join("; ")}.`);
@@ -28,17 +28,15 @@ const changeName = ({ range }) => (range ? `Impact of ${range}` : "Impact of the
 
 function overviewPanel(model) {
   const { title, revision, notes } = model.data, { impact, files, modules } = model;
-  const moduleRow = (module) => {
-    const known = module.aside ? [] : keySymbols(module.children).slice(0, 3).map((symbol) => symbol.name);
-    return row(module, joined(count(module.children.length, "file"), known.join(", ")));
-  };
+  const moduleRow = (module) =>
+    row(module, joined(count(module.children.length, "file"), module.also && `also ${module.also}`));
   return [
     heading(title),
     paragraph(joined(count(files.length, "file"), count(model.symbols.length - files.length, "symbol"), revision)),
     paragraph("A module is a group of files that work together. Open one to see its files, then their symbols."),
     ...(impact ? [element("h2", {}, "The change"), element("a", { href: "#impact" }, changeName(impact)), riskOf(impact)] : []),
     mostUsed(files.filter((file) => !file.aside)),
-    section("Modules", highest(modules, (module) => (module.aside ? -1 : urgency(module))), moduleRow, MORE_ROWS),
+    section("Modules", highest(modules, (module) => (module.aside ? -1 : urgency(module) + total(module.users))), moduleRow, MORE_ROWS),
     section("Limits", notes, paragraph),
   ];
 }
@@ -47,7 +45,7 @@ function modulePanel(module) {
   const files = highest(module.children, urgency);
   return [
     heading(module.name),
-    paragraph(`A module of ${count(files.length, "file")}`),
+    paragraph(joined(count(files.length, "file"), module.id)),
     mostUsed(files),
     section("Files", files, (file) => row(file, joined(count(file.symbols.length - 1, "symbol"), usage(file)), { title: file.id })),
     ...neighbours(module),
@@ -68,9 +66,15 @@ function linkRow(link, outward) {
 function linkSections(symbol) {
   const into = linksInto(symbol), out = linksOutOf(symbol);
   const kinds = new Set([...Object.keys(TITLES_IN), ...[...into, ...out].map((link) => link.kind)]);
+  const list = (title, links, kind, outward) => {
+    const own = links.filter((link) => link.kind === kind), guesses = own.filter((link) => link.guess).length;
+    const made = section(title, own, (link) => linkRow(link, outward));
+    if (guesses) made.firstChild.append(tag(`${guesses.toLocaleString("en")} guessed`, "guess"));
+    return made;
+  };
   return [...kinds].flatMap((kind) => [
-    section(TITLES_IN[kind] ?? `${kind} (in)`, into.filter((link) => link.kind === kind), (link) => linkRow(link, false)),
-    section(TITLES_OUT[kind] ?? `${kind} (out)`, out.filter((link) => link.kind === kind), (link) => linkRow(link, true)),
+    list(TITLES_IN[kind] ?? `${kind} (in)`, into, kind, false),
+    list(TITLES_OUT[kind] ?? `${kind} (out)`, out, kind, true),
   ]);
 }
 

@@ -3,16 +3,17 @@
 const MAX_CARDS = 24, MAX_IN_COLUMN = 12, MAX_NEIGHBOURS = 4, MAX_STEPS = 4;
 
 // A folder says more than a name that many files have.
-function fileLabel(file) {
+function fileLabel(file, shared = false) {
   const common = /^(__init__|__main__|index|mod|main|lib|base|utils?|models|types)\./.test(file.name);
-  return file.id.split("/").slice(common ? -2 : -1).join("/");
+  return file.id.split("/").slice(common || shared ? -2 : -1).join("/");
 }
 
 function cardOf(place, extra) {
   const { type, name } = place;
   const [title, detail] =
-    type === "module" ? [name, count(place.children.length, "file")]
+    type === "module" ? [name, joined(count(place.children.length, "file"), knownFor(place))]
     : type === "file" ? [fileLabel(place), place.id.slice(0, -name.length) || "at the top"]
+    : place.parent.type === "symbol" ? [lastName(place), joined(place.parent.name, fileLabel(place.file))]
     : [name, place.file.id];
   return { place, title, detail, ...extra };
 }
@@ -30,12 +31,10 @@ function arrowsAmong(cards, usesOf) {
     .filter(({ to }) => to && to !== from && !(to.outside && from.outside)));
   const most = Math.max(1, ...arrows.map((arrow) => arrow.weight));
   const strongest = highest(arrows, (arrow) => arrow.weight);
+  for (const arrow of strongest.slice(0, Math.max(8, cards.length * 0.6))) arrow.minor = false;
   for (const card of cards) {
-    const kept = [
-      ...strongest.filter((arrow) => arrow.from === card).slice(0, 2),
-      ...strongest.filter((arrow) => arrow.to === card).slice(0, 1),
-    ];
-    for (const arrow of kept) arrow.minor = false;
+    const own = strongest.find(({ from }) => from === card) ?? strongest.find(({ to }) => to === card);
+    if (own) own.minor = false;
   }
   for (const arrow of arrows) {
     arrow.strength = most > 1 ? Math.sqrt(arrow.weight / most) : 0.2;
@@ -49,9 +48,10 @@ const total = (counts) => [...counts.values()].reduce((sum, n) => sum + n, 0);
 function overviewScene(model, all) {
   const modules = visible(model.modules, all);
   const chosen = highest(modules, (m) => urgency(m) + total(m.users) + total(m.uses)).slice(0, MAX_CARDS);
-  const cards = chosen.map((module) => cardOf(module));
+  const cards = chosen.map((module) => cardOf(module, { subtitle: module.also && `+ ${module.also}` }));
   return {
     cards,
+    tall: true,
     arrows: arrowsAmong(cards, (module) => module.uses),
     caption: modules.length ? share(cards.length, model.modules.length, "module") : "There is no code to draw.",
   };
@@ -60,7 +60,12 @@ function overviewScene(model, all) {
 function moduleScene(module) {
   const inside = (links) => [...links.keys()].filter((file) => file.module === module).length;
   const weight = (file) => urgency(file) + 2 * inside(file.users) + inside(file.uses) + Math.sqrt(fame(file));
-  const cards = highest(module.children, weight).slice(0, MAX_CARDS).map((file) => cardOf(file));
+  const files = highest(module.children, weight).slice(0, MAX_CARDS);
+  const cards = files.map((file) => {
+    const known = keySymbols([file], 3).map((symbol) => symbol.name).join(", ");
+    const shared = files.some((other) => other !== file && other.name === file.name);
+    return cardOf(file, { title: fileLabel(file, shared), ...(known && { detail: known }) });
+  });
   return {
     cards,
     arrows: arrowsAmong(cards, (file) => file.uses),

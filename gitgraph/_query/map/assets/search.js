@@ -15,9 +15,9 @@ function matches(model, text) {
       const named = words.some((word) => name.includes(word));
       // A file stands for the symbols that match only by its path.
       if (place.type === "symbol" && !named && !last.includes("::")) continue;
-      const fit = exact ? 6 + (own === text.trim()) : own.toLowerCase().startsWith(last) ? 2 : Number(named);
+      const fit = exact ? 6 + (own === text && text !== last) : own.toLowerCase().startsWith(last) ? 2 : Number(named);
       const uses = place.type === "module" ? place.children.length : place.incoming.length;
-      found.push({ place, score: fit - 2.5 * place.aside + uses / (uses + 10) });
+      found.push({ place, score: fit + (place.parent?.type !== "symbol") - 2.5 * place.aside + uses / (uses + 10) });
     }
   }
   return highest(found, (hit) => hit.score).map((hit) => hit.place);
