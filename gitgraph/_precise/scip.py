@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from gitgraph._git.worktree import read_regular_file
 from gitgraph._precise import scip_format
 from gitgraph._precise.columns import UTF8, UTF16, UTF32, Columns
-from gitgraph._precise.model import LOCAL, Document, Documents, Occurrence, Workspace
+from gitgraph._precise.model import LOCAL, Document, Documents, Occurrence, ToolError, Workspace
 from gitgraph._text import source_lines
 
 #: The roles of a definition and of a forward declaration.
@@ -53,6 +53,10 @@ class IndexFile:
         self._workspace = workspace
         metadata = scip_format.metadata(path)
         self._tool: str = metadata.tool.name
+        if self._tool == "gitgraph":
+            raise ToolError(
+                f"{path} was written by gitgraph, so its guesses would pass for precise"
+            )
         self._project_root = unquote(urlsplit(metadata.project_root.replace("[", "%5B")).path)
         if re.match(r"/[A-Za-z]:", self._project_root):
             self._project_root = self._project_root[1:]

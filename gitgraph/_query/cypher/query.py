@@ -170,6 +170,8 @@ class Query:
     def _explained(self, message: str) -> GitgraphError:
         if message.startswith(("Buffer manager exception", "std::bad_alloc")):
             return engine.too_much_memory(self._megabytes)
+        if message.startswith("Assertion failed"):
+            return GitgraphError(f"the engine cannot run this query or its parameters: {message}")
         if message.startswith("IO exception"):
             return GitgraphError(f"the database cannot be read: {message}")
         if message.startswith("Connection exception") and "read-only" in message:
@@ -179,6 +181,11 @@ class Query:
         # The engine goes on to draw the line, with carets under the place.
         message = re.sub(r'\n".*"\n *\^*\s*$', "", message, flags=re.DOTALL)
         message = re.sub(r"^\w+ exception: ", "", " ".join(message.split())).rstrip(".")[:1000]
+        # It counts lines from the first that is not blank.
+        blank = self._text.removesuffix(self._text.lstrip()).count("\n")
+        message = re.sub(
+            r"\(line: (\d+), offset: \d+\)$", lambda at: f"(line {int(at[1]) + blank})", message
+        )
         hint = _SCHEMA_HINT * bool(re.match("Table .* does not exist", message))
         hint += _PROPERTY_HINT * message.startswith("Cannot find property")
-        return UsageError(f"the query is wrong: {message}{hint}")
+        return UsageError(f"the query failed: {message}{hint}")

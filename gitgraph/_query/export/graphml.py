@@ -32,7 +32,8 @@ def graphml(records: Iterable[dict[str, Any]]) -> Iterator[str]:
     for scope, fields in (("node", _NODE), ("edge", _EDGE)):
         for field in fields:
             kind = "int" if field.endswith("line") else "string"
-            yield f'<key id="{scope}_{field}" for="{scope}" attr.name="{field}" attr.type="{kind}"/>\n'
+            named = f'attr.name="{field}" attr.type="{kind}"'
+            yield f'<key id="{scope}_{field}" for="{scope}" {named}/>\n'
     yield '<graph id="gitgraph" edgedefault="directed">\n'
     for record in records:
         if record["type"] == "symbol":

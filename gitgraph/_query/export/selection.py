@@ -83,7 +83,7 @@ class Selection:
         return numbers
 
     def _reach(self, start: Collection[int], depth: int) -> set[int]:
-        """Edges count in both directions. A guess adds its other end, and is followed no further."""
+        """Edges count both ways. A guess adds its other end, and is followed no further."""
         rows, guessed = self.context.graph.rows, lru_cache(KEPT_GUESSES)(self.guessed)
         sure, frontier, reached = set(start), set(start), set(start)
         for _ in range(depth):
