@@ -14,9 +14,6 @@ class Configured(NamedTuple):
     command: tuple[str, ...]
     languages: tuple[str, ...]
 
-    def writing_to(self, output: str) -> list[str]:
-        return [word.replace("{output}", output) for word in self.command]
-
 
 def configured(repository: Repository, kind: Literal["indexer", "server"]) -> list[Configured]:
     """The tools of one kind. An empty command turns off one that a wider config file adds."""

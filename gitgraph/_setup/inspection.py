@@ -34,10 +34,6 @@ class Inspection:
     #: Hook managers that may undo `install`, each with its cure.
     notes: list[str]
 
-    @property
-    def hook_runs(self) -> bool:
-        return self.hook is not None and self.hook_problem is None
-
 
 def inspect(repository: Repository) -> Inspection:
     hook = active_hook(repository) if repository.root else None

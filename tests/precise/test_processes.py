@@ -153,7 +153,7 @@ def test_commands_are_split_like_a_shell_but_not_expanded(repo):
     repo.git("config", "gitgraph-indexer.off.command", "")
     (tool,) = configured(Repository(str(repo.path)), "indexer")
     assert (tool.name, tool.languages) == ("My.Tool", ("c", "cpp", "ruby"))
-    assert tool.writing_to("F") == ["t", "a b", "$HOME;", "#x", "-o=F"]
+    assert tool.command == ("t", "a b", "$HOME;", "#x", "-o={output}")
     assert configured(Repository(str(repo.path)), "server") == []
 
 

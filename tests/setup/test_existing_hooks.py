@@ -148,9 +148,9 @@ def test_half_a_block_is_not_guessed_at(clone):
 
 
 def test_inspection_runs_no_code_that_comes_before_the_block(clone):
-    assert not clone.inspect().hook_runs
+    assert clone.inspect().hook_problem
     clone.install()
-    assert clone.inspect().hook_runs
+    assert clone.inspect().hook_problem is None
     hook = clone.path / HOOK
     hook.write_bytes(hook.read_bytes().replace(b"\n", f"\n{SAY}\n".encode(), 1))
     assert "does not start with" in clone.inspect().hook_problem

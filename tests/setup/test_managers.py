@@ -63,7 +63,7 @@ def test_the_framework_second(framework, again):
     before = framework.state()
     framework.install()
     framework.run(*FRAMEWORK, "install")
-    assert framework.inspect().hook_runs
+    assert framework.inspect().hook_problem is None
     if again:
         framework.install()
     assert framework.commit_events() == (BOTH if again else BOTH[::-1])
@@ -84,7 +84,7 @@ def test_husky(clone, node_commands, monkeypatch):
     assert clone.commit_events(status=1, env={**os.environ, "VERDICT": "1"}) == ["theirs"]
 
     clone.run(husky)
-    assert not clone.inspect().hook_runs
+    assert clone.inspect().hook_problem
     clone.install()
     assert clone.commit_events() == BOTH
     clone.uninstall()
@@ -99,7 +99,7 @@ def test_lefthook(clone, node_commands, monkeypatch, first):
     if first == "gitgraph":
         clone.install()
     clone.run(shutil.which("lefthook"), "install")
-    assert not clone.inspect().hook_runs
+    assert clone.inspect().hook_problem
     [note] = clone.install().notes
     assert clone.dirt() == ""
     assert clone.commit_events() == BOTH
