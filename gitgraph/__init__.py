@@ -23,6 +23,7 @@ __all__ = [
     "Overview",
     "PreciseReport",
     "Result",
+    "Route",
     "Rows",
     "SettingsError",
     "SetupReport",
@@ -40,12 +41,12 @@ __all__ = [
 # Loaded on first use: the hook and its workers import this package too, and need none of it.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gitgraph._answers import Answer, Result
+    from gitgraph._answers import Answer, Result, Route
     from gitgraph._api import Graph, supported_languages
     from gitgraph._change_answers import Affected, Dangling, Diff, Impact
     from gitgraph._context_answers import Snippet, TaskContext
-    from gitgraph._query_answers import Rows
     from gitgraph._overview_answers import Overview
+    from gitgraph._query_answers import Rows
     from gitgraph._results import (
         Check,
         Diagnosis,
@@ -72,6 +73,7 @@ else:
             "supported_languages": "_api",
             "Answer": "_answers",
             "Result": "_answers",
+            "Route": "_answers",
             "Overview": "_overview_answers",
             "Rows": "_query_answers",
             **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),

@@ -16,6 +16,7 @@ from gitgraph._query.asking import DEFAULT_LIMIT as DEFAULT_LIMIT
 from gitgraph._query.map.asking import Maps
 from gitgraph._query.overview.asking import Survey
 from gitgraph._query.retrieval.asking import Retrieval
+from gitgraph._query.routes.asking import Routing
 from gitgraph._query.whole import WholeGraph
 
 TYPE_CHECKING = False
@@ -66,7 +67,7 @@ def supported_languages() -> Languages:
     return census(None)
 
 
-class Graph(Retrieval, Survey, Maps, WholeGraph):
+class Graph(Retrieval, Survey, Maps, WholeGraph, Routing):
     """The code graph of the repository at `path`, or around the current folder.
 
     Questions are about the work tree as it is at each call, or about the revision `rev`, and

@@ -139,6 +139,15 @@ COMMANDS = {
         ),
         _question("unused", "List the symbols that nothing refers to, the sure ones first.", {}),
         Command(
+            "routes",
+            "List HTTP routes with their handlers.",
+            "routes:routes",
+            _ASK,
+            {"match": "A part of a path, or a request such as 'GET /users/7'."},
+            (Option("callers", "Also guess which calls request each."), *_PAGED, _COLOR, *_FILTERS),
+            optional=1,
+        ),
+        Command(
             "search",
             "Find the symbols that best match some words.",
             "questions:search",

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from gitgraph._answers import Answer, Result
+    from gitgraph._answers import Answer, Result, Route
 
 _PATH, _LINE, _NAME, _DOUBT, _MARK = "35", "32", "1", "33", "36"
 
@@ -46,6 +46,12 @@ class Listing:
         if question in ("callers", "callees"):
             return self._calls(answer, inward=question == "callers")
         return (line for result in answer for line in self._entry(question, result, answer))
+
+    def route(self, route: Route) -> Iterator[str]:
+        name = _local(route) if route.handler == "symbol" else f"({route.handler} handler)"
+        yield self._line(route, f"{route.method} {route.route}")[:-1] + safe(name) + "\n"
+        for caller in route.callers or ():
+            yield "    " + self._line(caller, _local(caller))
 
     def _entry(self, question: str, result: Result, answer: Answer) -> Iterator[str]:
         if question == "show":

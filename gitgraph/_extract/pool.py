@@ -26,7 +26,8 @@ _LOADING_SECONDS = 30
 class Pool:
     """Workers that last as long as the `with` block."""
 
-    def __init__(self) -> None:
+    def __init__(self, module: str = "gitgraph._extract.worker") -> None:
+        self._module = module
         self._idle: list[Worker] = []
         self._all: list[Worker] = []
         self._closed = False
@@ -54,7 +55,7 @@ class Pool:
                 raise GitgraphError("parsing was stopped")
             if self._idle:
                 return self._idle.pop()
-            self._all.append(Worker("gitgraph._extract.worker"))
+            self._all.append(Worker(self._module))
             return self._all[-1]
 
     def run(self, jobs: Iterable[Job], count: int, seconds: float) -> Iterator[Outcome]:

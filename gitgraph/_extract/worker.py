@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from typing import IO, Any
 
 from gitgraph._errors import GitgraphError
@@ -20,6 +21,8 @@ _STACK_BYTES = 64 << 20
 _MEMORY_BYTES = 4 << 30
 #: Where CPU time cannot be limited, and for a parser that sleeps: a multiple of it on the clock.
 _CLOCK_FACTOR = 6
+
+Work = Callable[[str, bytes], tuple[str, Content]]
 
 
 def extract(tag: str, data: bytes) -> tuple[str, Content]:
@@ -51,14 +54,14 @@ def _limit_time(seconds: float, quiet: IO[str]) -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
+def _serve(work: Work, jobs: IO[bytes], answers: IO[bytes]) -> None:
     with open(os.devnull, "w") as quiet:
         while job := receive(jobs):
             tag, data, seconds = job
             _limit_time(seconds, quiet)
             answer: tuple[Any, ...]
             try:
-                note, content = extract(tag, data or b"")
+                note, content = work(tag, data or b"")
                 answer = ("done", note, *content)
             except GitgraphError as error:
                 answer = ("fatal", str(error))
@@ -69,7 +72,7 @@ def _serve(jobs: IO[bytes], answers: IO[bytes]) -> None:
                 send(answers, answer)
 
 
-def main() -> None:
+def main(work: Work = extract) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "linux":
         import resource
@@ -83,7 +86,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     sys.setrecursionlimit(MAX_TREE_DEPTH * 8)
     threading.stack_size(_STACK_BYTES)
-    thread = threading.Thread(target=_serve, args=(sys.stdin.buffer, answers))
+    thread = threading.Thread(target=_serve, args=(work, sys.stdin.buffer, answers))
     thread.start()
     thread.join()
     os._exit(0)

@@ -17,6 +17,7 @@ SHAPES = """
         return 2
 """
 DRAW = "from shapes import Square\n\n\ndef draw():\n    return Square().area()\n"
+WEB = "import flask\nimport shapes\n\nflask.Flask('web').add_url_rule('/side', None, shapes.side)\n"
 #: A tool's arguments, which are also its command's, in order.
 QUESTIONS = {
     "find": {"symbol": "area"},
@@ -38,11 +39,12 @@ QUESTIONS = {
     "overview": {},
     "unused": {},
     "status": {},
+    "routes": {"match": "/side"},
 }
 
 
 def check_every_tool(repo):
-    repo.commit({"shapes.py": SHAPES})
+    repo.commit({"shapes.py": SHAPES, "web.py": WEB})
     repo.commit({"draw.py": DRAW})
     repo.write({"shapes.py": SHAPES.replace("return 2", "return 3")})
     with connect(repo.path, "--profile", "audit") as agent:

@@ -1,0 +1,1 @@
+"""What each framework makes of the calls and annotations that it is given."""

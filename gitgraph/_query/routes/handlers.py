@@ -1,0 +1,62 @@
+"""From what was registered to the symbols of the graph."""
+
+from gitgraph._query.context import Context
+from gitgraph._query.routes.frameworks.registry import Found
+from gitgraph._query.routes.frameworks.views import unwrapped
+from gitgraph._query.routes.machine import Machine
+from gitgraph._query.routes.serving import Serving
+from gitgraph._query.routes.table import Entry, around
+from gitgraph._query.routes.values import DOUBT, HOLE, Outside, force
+
+_MAX_CALL_LINES = 10
+
+
+def _by_edge(context: Context, found: Found) -> int | None:
+    """The linker knows types that the program alone does not tell."""
+    value, (file, line) = force(found.handler), found.site
+    if not (isinstance(value, Outside) and value.name.startswith("?") and value.last):
+        return None
+    context.graph.link({file: {value.last}})
+    query = """SELECT target FROM edges WHERE file = ? AND key = ? AND target > 0
+               AND line BETWEEN ? AND ? ORDER BY line"""
+    for (target,) in context.db.execute(
+        query, (file, value.last, line, line + _MAX_CALL_LINES)
+    ).fetchall():
+        if context.symbol(target).kind in ("function", "method", "class"):
+            return int(target)
+    return None
+
+
+def _handler(context: Context, found: Found) -> tuple[int, str]:
+    if definition := unwrapped(found.handler):
+        site = definition.site
+        for symbol in context.symbols_of(site.file)[1:]:
+            if symbol.line == site.line and symbol.name == definition.name:
+                return symbol.number, "symbol"
+        number = around(context, site)
+        # A nameless function is its variable's, or its factory's, if the route is elsewhere.
+        is_own = number != around(context, found.site) and context.symbol(number).kind != "module"
+        return number, "symbol" if is_own else "inline"
+    if target := _by_edge(context, found):
+        return target, "symbol"
+    return around(context, found.site), "unknown"
+
+
+def entries(machine: Machine, frameworks: set[str]) -> list[Entry]:
+    serving = Serving(machine, frameworks)
+    machine.explore()
+    rows: dict[Entry, None] = {}
+    for found in serving.routes():
+        with machine.afresh(found.site.file):
+            path = (
+                found.path if found.path.replace(DOUBT, "")[:1] in ("/", HOLE) else "/" + found.path
+            )
+            while HOLE * 2 in path or f"{HOLE}/{HOLE}" in path:
+                path = path.replace(HOLE * 2, HOLE).replace(f"{HOLE}/{HOLE}", HOLE)
+            path = path.replace(DOUBT, "") + DOUBT * (DOUBT in path)
+            symbol, how = _handler(machine.context, found)
+            rows[
+                Entry(path, found.method, found.framework, symbol, how, *found.site, found.name)
+            ] = None
+    sure = {row for row in rows if DOUBT not in row.path}
+    return [row for row in rows if row in sure or row._replace(path=row.path[:-1]) not in sure]

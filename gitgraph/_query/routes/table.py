@@ -1,0 +1,154 @@
+"""The routes of a repository and their callers, as plain rows that are kept until a source changes."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from gitgraph._facts.model import FUNCTION_KINDS, Flag
+from gitgraph._query.context import Context
+from gitgraph._query.routes import candidates
+from gitgraph._query.routes.values import DOUBT, HOLE, Site
+
+Rows = tuple[list[Any], list[str]]
+
+
+class Entry(NamedTuple):
+    path: str
+    method: str
+    framework: str
+    #: The handler; if that is "inline" or "unknown", the symbol around the registration.
+    symbol: int
+    handler: str
+    file: int
+    line: int
+    name: str
+
+    @property
+    def shown(self) -> str:
+        return self.path.replace(DOUBT, "").replace(HOLE, "{?}") or "/"
+
+    @property
+    def confidence(self) -> str:
+        unsure = HOLE in self.path or DOUBT in self.path or self.method == "?"
+        return "guess" if unsure or self.handler == "unknown" else "resolved"
+
+    @property
+    def identity(self) -> object:
+        return self.path, self.method, self.line
+
+
+class Caller(NamedTuple):
+    symbol: int
+    file: int
+    line: int
+
+
+def around(context: Context, site: Site) -> int:
+    """The innermost symbol that holds a line, but for local variables."""
+    symbols = [
+        symbol
+        for symbol in context.symbols_of(site.file)
+        if symbol.start_line <= site.line <= symbol.end_line
+        and (
+            symbol.kind in FUNCTION_KINDS or symbol.kind == "class" or not symbol.flags & Flag.LOCAL
+        )
+    ]
+    return (symbols or context.symbols_of(site.file)[:1])[-1].number
+
+
+def _explored(context: Context, lines: candidates.Lines, work: Callable[[Any], list[Any]]) -> Rows:
+    from gitgraph._extract.pool import Pool
+    from gitgraph._query.retrieval.caches import keep, with_cache
+    from gitgraph._query.routes.machine import Machine
+    from gitgraph._query.routes.programs import SCHEMA, WORKER, Programs
+    from gitgraph._query.unread import unread_note
+
+    def run(db: sqlite3.Connection) -> Rows:
+        with Pool(WORKER) as pool:
+            programs = Programs(context, db, pool)
+            machine = Machine(context, programs, lines)
+            rows = work(machine)
+        keep(context, db)
+        troubles = [(context.path(f), why) for f, why in programs.troubles.items() if f in lines]
+        return [tuple(row) for row in rows], unread_note(troubles) + sorted(machine.notes)
+
+    return with_cache(context, "routes", SCHEMA, run)
+
+
+def _registered(context: Context) -> Rows:
+    frameworks, lines = candidates.serving(context)
+    if not lines:
+        return [], []
+    from gitgraph._query.routes.handlers import entries
+
+    return _explored(context, lines, lambda machine: entries(machine, frameworks))
+
+
+def routes(context: Context) -> tuple[list[Entry], list[str]]:
+    """In the order of their paths, guesses last; and notes."""
+    rows, notes = context.once("routes", lambda: _registered(context))
+    entries = list(map(Entry._make, rows))
+    if any(entry.framework == "spring" for entry in entries):
+        entries = _under_context_paths(context, entries)
+
+    def order(entry: Entry) -> Any:
+        return (
+            entry.confidence == "guess",
+            entry.shown,
+            entry.method,
+            context.path(entry.file),
+            entry.line,
+        )
+
+    return sorted(entries, key=order), notes
+
+
+def _under_context_paths(context: Context, entries: list[Entry]) -> list[Entry]:
+    """Read anew each time, since the index does not notice when those settings change."""
+    from gitgraph._query.routes.frameworks import spring
+
+    known: dict[str | None, str] = {None: ""}
+    moved = []
+    for entry in entries:
+        module = spring.module_of(context.path(entry.file)) if entry.framework == "spring" else None
+        if module is not None and module not in known:
+            known[module] = spring.context_path(context, module).rstrip("/")
+        moved.append(
+            entry._replace(path=known[module] + entry.path, name=known[module] or entry.name)
+        )
+    return moved
+
+
+def handler_symbols(context: Context) -> set[int]:
+    """The numbers of the symbols that a framework calls to answer a request."""
+    return {entry.symbol for entry in routes(context)[0] if entry.handler == "symbol"}
+
+
+def _requested(context: Context) -> Rows:
+    from gitgraph._query.routes.requesting import Requesting
+
+    def work(machine: Any) -> list[Any]:
+        observer = Requesting(machine)
+        machine.explore()
+        return [(r.method, r.path, around(context, r.site), *r.site) for r in observer.requests()]
+
+    lines = candidates.requesting(context)
+    return _explored(context, lines, work) if lines else ([], [])
+
+
+def callers(context: Context, entries: list[Entry]) -> tuple[dict[Entry, list[Caller]], list[str]]:
+    """Of these routes, which must be all: a request goes to those that fit it best."""
+    from gitgraph._query.routes.meaning import Meanings
+
+    if not entries:
+        return {}, []
+    rows, notes = context.once("requests", lambda: _requested(context))
+    found: dict[Entry, set[Caller]] = defaultdict(set)
+    meanings = Meanings(context, entries)
+    for method, path, *place in rows:
+        for entry in meanings.of(method, path, Caller(*place)):
+            found[entry].add(Caller(*place))
+    return {
+        e: sorted(c, key=lambda c: (context.path(c.file), c.line)) for e, c in found.items()
+    }, notes
