@@ -25,6 +25,10 @@ SHOP = {
             def total(self):
                 return rounded(sum(self.items))
 
+            @property
+            def size(self):
+                return len(self.items)
+
 
         class GiftCart(Cart):
             def total(self):
@@ -50,8 +54,8 @@ SHOP = {
             return thing.total()
 
 
-        def apart():
-            pass
+        def measure(cart: Cart):
+            return cart.size
         """,
     "tests/test_pay.py": "from shop.pay import start\n\n\ndef test_start():\n    start()\n",
 }
@@ -174,6 +178,8 @@ def test_callers_guesses_keyboard_and_themes(repo, browser):
         assert listed(page, "Callers") == ["pay guess", "vague guess"]
         look_up(page, "Cart.__init__", "Cart.__init__")
         assert listed(page, "Callers") == ["start"]
+        look_up(page, "Cart.size", "Cart.size")
+        assert listed(page, "Callers") == ["measure"]
         look_up(page, "start", "start")
         assert listed(page, "Callers") == ["test_start test"]
         assert "tests/test_pay.py::test_start" not in drawn(page)
@@ -220,7 +226,7 @@ def test_impact_is_highlighted(repo, browser, committed):
         assert listed(page, "Test code reached") == ["test_start reached"]
         assert drawn(page)[:2] == ["shop/cart.py::rounded", "shop/cart.py::Cart.total"]
         look_up(page, "pay.py", "pay.py")
-        assert "apart" in listed(page, "Symbols")
+        assert "measure" in listed(page, "Symbols")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")

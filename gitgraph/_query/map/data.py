@@ -21,7 +21,7 @@ from gitgraph._query.testing import is_test
 
 #: Controls, marks that turn text around, and the bytes of a path that is not UTF-8.
 _UNSHOWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_CONSTRUCTOR, _SECONDARY, _TEST = 1, 2, 4
+_CONSTRUCTOR, _SECONDARY, _TEST, _PROPERTY = 1, 2, 4, 8
 _MAX_SIGNATURE = 200
 
 
@@ -61,6 +61,7 @@ class _Packer:
             "flags": [
                 _CONSTRUCTOR * bool(row.flags & Flag.CONSTRUCTOR or row.kind == "constructor")
                 | _SECONDARY * bool(row.flags & Flag.SECONDARY)
+                | _PROPERTY * row.is_property
                 | _TEST * (tested or (path.endswith(".rs") and is_test(path, row.qualified)))
                 for row in rows
             ],

@@ -57,7 +57,8 @@ class Drawing {
     };
     this.edges = new vis.DataSet(arrows.map((arrow, id) => {
       const side = Math.sign(arrow.to.x - arrow.from.x);
-      const around = { type: arrow.to.y > arrow.from.y ? "curvedCW" : "curvedCCW", roundness: 0.25 };
+      const drop = arrow.to.y - arrow.from.y;
+      const around = { type: drop > 0 ? "curvedCW" : "curvedCCW", roundness: Math.min(0.3, 40 / Math.abs(drop)) };
       return {
         id,
         from: port(arrow.from, side || 1),

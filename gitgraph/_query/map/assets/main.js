@@ -71,7 +71,7 @@ class Page {
     const panel = byId("panel");
     panel.replaceChildren(...parts.filter(Boolean));
     panel.scrollTop = 0;
-    const steps = [["#", title], ...lineage(place).map((step) => [step.address, step.parent?.type === "symbol" ? lastName(step) : step.name])];
+    const steps = [["#", title], ...lineage(place).map((step) => [step.address, stepName(step)])];
     if (this.onImpact) steps.push(["#impact", "Impact"]);
     byId("trail").replaceChildren(...steps.map(([href, name]) => element("a", { href }, name)));
     byId("trail").lastChild.setAttribute("aria-current", "page");

@@ -1,7 +1,7 @@
 "use strict";
 // The graph, from what data.py packed. A place is a module, a file or a symbol.
 
-const CONSTRUCTOR = 1, SECONDARY = 2, TEST = 4;
+const CONSTRUCTOR = 1, SECONDARY = 2, TEST = 4, PROPERTY = 8;
 // A guess with more candidates than this says too little to be drawn.
 const MAX_CANDIDATES = 8;
 // Hues this far apart never come round to the same one.
@@ -226,13 +226,19 @@ function ranked(links) {
   });
 }
 
+// Reading a property calls it. Its setter only names it.
+function kindOfUse(kind, user, used) {
+  const isSetter = user.flags & SECONDARY && lastName(user) === lastName(used);
+  return kind === "references" && used.flags & PROPERTY && !isSetter ? "calls" : kind;
+}
+
 function linksInto(symbol) {
-  const link = ({ from, kind, guess, line }) => ({ place: from, kind, guess, line });
+  const link = ({ from, kind, guess, line }) => ({ place: from, kind: kindOfUse(kind, from, symbol), guess, line });
   const guessed = (symbol.guesses ?? []).flatMap(({ incoming, candidates }) =>
     incoming.map((edge) => ({ ...link(edge), among: candidates.length })));
   const indirect = gateways(symbol).flatMap(({ via, guess }) =>
     [via, ...(symbol.flags & CONSTRUCTOR ? via.guesses ?? [] : [])].flatMap((end) => end.incoming)
-      .filter((edge) => edge.kind === "calls" && edge.from !== symbol)
+      .filter((edge) => link(edge).kind === "calls" && edge.from !== symbol)
       .map((edge) => ({ ...link(edge), guess: guess || edge.guess, via })));
   return ranked([...symbol.incoming.map(link), ...indirect, ...guessed]);
 }
@@ -243,7 +249,7 @@ function linksOutOf(symbol) {
   return ranked(edges.flatMap(({ to, kind, guess }) => {
     const among = to.candidates?.length;
     const ends = among > MAX_CANDIDATES ? to.candidates.slice(0, 1) : to.candidates ?? [to];
-    return ends.map((place) => ({ place, kind, guess, among }));
+    return ends.map((place) => ({ place, kind: kindOfUse(kind, symbol, place), guess, among }));
   }));
 }
 

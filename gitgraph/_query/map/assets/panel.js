@@ -1,4 +1,4 @@
-// What the panel says of each place. It leaves nothing out, so the map works without the drawing.
+// What the panel says of each place. Its lists are whole, so the map works without the drawing.
 
 const KEY_SYMBOLS = 5;
 const TITLES_IN = {
@@ -11,6 +11,8 @@ const TITLES_OUT = {
 };
 
 const site = (symbol, line = symbol.line) => `${symbol.file.id}:${line}`;
+const stepName = (place) =>
+  place.parent?.type === "symbol" ? lastName(place) : place.also ? `${place.name} and more` : place.name;
 const usage = (place) => (fame(place) ? `used by ${count(fame(place), "file")}` : "");
 
 function mostUsed(files) {
@@ -44,7 +46,7 @@ function overviewPanel(model) {
 function modulePanel(module) {
   const files = highest(module.children, urgency);
   return [
-    heading(module.name),
+    heading(stepName(module)),
     paragraph(joined(count(files.length, "file"), module.id)),
     mostUsed(files),
     section("Files", files, (file) => row(file, joined(count(file.symbols.length - 1, "symbol"), usage(file)), { title: file.id })),
@@ -78,7 +80,9 @@ function linkSections(symbol) {
   ]);
 }
 
-const memberRow = (symbol) => row(symbol, joined(describeKind(symbol), `line ${symbol.line}`, usage(symbol)));
+const memberRow = (symbol) => row(symbol, joined(describeKind(symbol), `line ${symbol.line}`, usage(symbol)), {
+  title: symbol.parent.type === "symbol" && symbol.parent.file === symbol.file ? lastName(symbol) : symbol.name,
+});
 
 function filePanel(file) {
   const own = file.symbols.slice(1).filter(({ parent }) => parent === file || parent.file !== file);
@@ -99,14 +103,14 @@ function symbolPanel(symbol) {
   return [
     heading(symbol.name),
     paragraph(joined(symbol.kind, site(symbol))),
-    symbol.signature && element("code", {}, symbol.signature),
+    symbol.signature !== lastName(symbol) && symbol.signature && element("code", {}, symbol.signature),
     effect?.change && element("p", { className: "changed" }, `Changed: ${effect.change}`),
     effect?.via && section("Reached by the change through", [effect.via], (via) => row(via, site(via))),
     twins && element("p", {}, "This is a prototype, overload or setter. Its uses are listed with ",
       element("a", { href: "#", query: lastName(symbol) }, "the main definition"), "."),
     unused && paragraph("No use was found. A framework, reflection or code outside this repository may still use it."),
     ...sections.slice(0, 2),
-    section("Members", symbol.children, memberRow),
+    section("Members", highest(symbol.children, fame), memberRow),
     ...sections.slice(2),
   ];
 }

@@ -123,7 +123,7 @@ function symbolScene(symbol, all) {
       const card = cardOf(place, { column, guess });
       const [from, to] = column ? [centre, card] : [card, centre];
       cards.push(card);
-      arrows.push({ from, to, guess, strength: 0.2, label: kind === "calls" ? undefined : kind });
+      arrows.push({ from, to, guess, strength: 0.2, label: ["calls", "references"].includes(kind) ? undefined : kind });
     }
   }
   const drawn = cards.length - 1;
