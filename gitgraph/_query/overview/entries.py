@@ -17,18 +17,24 @@ MAIN_NAMES = ("main", "Main", "-main", "WinMain", "wWinMain", "wmain")
 _SCRIPTED = (".py", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".rb", ".php", ".lua", ".sh", ".pl")
 _RUNS = re.compile(
     r"^(?:if\s*\(?\s*(?:__name__\s*==\s*.__main__|__FILE__\s*==\s*\$|require\.main\s*===?"
-    r"|import\.meta\.main)|@main\b|\w+\.Run(?:Async)?\(\);)",
+    r"|import\.meta\.main)|@main\b|application = |\w+\.Run(?:Async)?\(\);)",
     re.MULTILINE,
 )
 _PROGRAM_FILES = re.compile(
-    r"(?:^|/)(?:__main__\.py|[aw]sgi\.py|config\.ru|main\.swift|Program\.cs|public/index\.php)$"
-    r"|^(?:(?:apps|packages)/[^/]+/)?(?:src/)?(?:main|server|app)\.(?:[cm]?[jt]sx?|py)$"
+    r"(?:^|/)(?:__main__\.py|config\.ru|main\.swift|Program\.cs|public/index\.php"
+    r"|App\.a?xaml\.cs|MainActivity\.\w+|AppDelegate\.swift)$"
+    r"|^(?:(?:apps|packages)/[^/]+/)?(?:src/|server/)?(?:main|server|app)\.(?:[cm]?[jt]sx?|py)$"
 )
 _CHORES = re.compile(r"(?:^|/)(?:\.[^/]+|scripts?|tools?|build|ci|hack|extras|fuzz)/|build\.rs$")
 _BUILT = re.compile(r"^(?:dist|lib|build|out)/(?:(?:cjs|esm|types)/)?")
 _SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".jsx")
 _KINDS = ("command", "library", "program")
 _FILES_AT_ONCE = 500
+
+
+def _is_script(path: str, text: str) -> bool:
+    """Some projects put a `#!` line on each of their Python modules."""
+    return bool(re.match(r"#!\s*/", text)) and not path.endswith((".py", ".pm"))
 
 
 def programs(context: Context) -> list[tuple[str, int]]:
@@ -44,7 +50,7 @@ def programs(context: Context) -> list[tuple[str, int]]:
                 path, text = context.path(file), reader.source(file, 1, 1 << 30)
                 if runs := _RUNS.search(text):
                     found[path] = text.count("\n", 0, runs.start()) + 1
-                elif _PROGRAM_FILES.search(path) or re.match(r"#!\s*/", text):
+                elif _PROGRAM_FILES.search(path) or _is_script(path, text):
                     found[path] = 1
         own = set(files)
         for symbol in [symbol for name in MAIN_NAMES for symbol in context.named(name)]:

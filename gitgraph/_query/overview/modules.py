@@ -17,6 +17,11 @@ _FOLDER_PULL = 0.5
 _LEAST_FILES = 2
 
 
+#: The edges that are sure and written in the code. A Go type may fit an interface by chance.
+WRITTEN = """(precise OR NOT tied) AND edges.kind != 'overrides' AND (edges.kind != 'implements'
+    OR (SELECT tag FROM files WHERE files.id = edges.file) NOT LIKE 'go/%')"""
+
+
 class Module(NamedTuple):
     #: No two have the same.
     name: str
@@ -34,7 +39,7 @@ def file_links(context: Context) -> dict[tuple[int, int], int]:
         known = roles(context)
         rows = context.db.execute(
             f"""SELECT file, target >> {SYMBOL_BITS} AS other, count(DISTINCT target) FROM edges
-                WHERE target > 0 AND other != file AND (precise OR NOT tied) GROUP BY 1, 2"""
+                WHERE target > 0 AND other != file AND {WRITTEN} GROUP BY 1, 2"""
         )
         return {(a, b): count for a, b, count in rows if a in known and b in known}
 

@@ -1,11 +1,14 @@
 """Names for groups of files, made of the folders and files that they cover."""
 
 import posixpath
+import re
 from collections import Counter
 
 #: A folder stands for a group that has this share of its files.
 _OWNED = 0.75
 _MAX_PARTS = 3
+#: A file whose name says nothing.
+_FRONT = re.compile(r"(?:^|/)(?:__init__|index|mod)\.\w+$")
 
 
 def _above(path: str) -> list[str]:
@@ -22,7 +25,8 @@ def _parts(group: list[str], everywhere: Counter[str]) -> list[str]:
     for rank, path in enumerate(group):
         owned = [f for f in _above(path) if here[f] >= _OWNED * everywhere[f]]
         part = owned[0] + "/" if owned else path
-        weights[part] = weights.get(part, 0) + 1 / (rank + 5)
+        weight = (0.2 if _FRONT.search(part) else 1) / (rank + 1.5)
+        weights[part] = weights.get(part, 0) + weight
     return sorted(weights, key=lambda part: -weights[part])
 
 

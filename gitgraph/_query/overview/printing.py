@@ -23,7 +23,10 @@ def _count(number: int, noun: str) -> str:
 
 
 def _name(symbol: str) -> str:
-    return symbol.rpartition("::")[2]
+    """Without its namespaces. A default export goes by its file."""
+    path, _, qualified = symbol.rpartition("::")
+    name = qualified.rpartition(".")[2]
+    return posixpath.basename(path) if name == "default" else name
 
 
 def _cycle(paths: list[str], code: Callable[[str], str]) -> str:
@@ -60,7 +63,8 @@ def _sections(o: Overview, code: Callable[[str], str]) -> Iterator[tuple[str, st
     ]
     yield "cycles", "Import cycles", cycles
     links = [
-        f"{place(k['path'], k['line'])}: uses {code(k['target'])} ({k['why']})"
+        f"{place(k['path'], k['line'])}: uses {code(_name(k['target']))}"
+        f" of {code(k['target'].rpartition('::')[0])} ({k['why']})"
         for k in o.unexpected_links
     ]
     yield "unexpected_links", "Unexpected links", links

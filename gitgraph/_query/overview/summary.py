@@ -12,7 +12,7 @@ from gitgraph._query import unread
 from gitgraph._query.context import Context
 from gitgraph._query.overview.entries import entry_points
 from gitgraph._query.overview.hotspots import hotspots
-from gitgraph._query.overview.modules import Module, file_links, modules
+from gitgraph._query.overview.modules import WRITTEN, Module, file_links, modules
 from gitgraph._query.overview.roles import SOURCE, roles
 from gitgraph._query.overview.tangles import cycles, unexpected_links
 from gitgraph._query.retrieval.tokens import count_tokens
@@ -42,7 +42,7 @@ def _users(context: Context, files: list[int]) -> Counter[int]:
         return outermost[number]
 
     query = f"""SELECT DISTINCT target FROM edges JOIN symbols ON symbols.id = target
-                WHERE file = ? AND target >> {SYMBOL_BITS} != file AND (precise OR NOT tied)
+                WHERE file = ? AND target >> {SYMBOL_BITS} != file AND {WRITTEN}
                 AND edges.kind != 'imports' AND symbols.kind NOT IN ('module', 'namespace')"""
     users: Counter[int] = Counter()
     for file in files:
@@ -56,24 +56,29 @@ def _module_rows(
     context: Context, product: list[Module], ranked: list[int], lines: dict[int, int]
 ) -> list[ModuleRow]:
     home = {file: module.name for module in product for file in module.files}
-    main: dict[str, list[int]] = {module.name: [] for module in product}
-    for symbol in ranked:
-        main[home[symbol >> SYMBOL_BITS]].append(symbol)
+    main: dict[str, dict[str, str]] = {module.name: {} for module in product}
+    for number in ranked:
+        if len(chosen := main[home[number >> SYMBOL_BITS]]) < _PER_MODULE:
+            symbol = context.symbol(number)
+            chosen.setdefault(symbol.name, symbol.id)
+    used: Counter[str] = Counter()
     uses = {module.name: Counter[str]() for module in product}
     for a, b in file_links(context):
-        if a in home and b in home and home[a] != home[b]:
-            uses[home[a]][home[b]] += 1
+        if a in home and b in home:
+            used[home[b]] += 1
+            if home[a] != home[b]:
+                uses[home[a]][home[b]] += 1
     rows = [
         ModuleRow(
             name=name,
             files=len(files),
             lines=sum([lines.get(file, 0) for file in files]),
-            symbols=[context.symbol(symbol).id for symbol in main[name][:_PER_MODULE]],
+            symbols=list(main[name].values()),
             uses=sorted(sorted(uses[name]), key=uses[name].__getitem__, reverse=True)[:_PER_MODULE],
         )
         for name, files, _ in product
     ]
-    return sorted(rows, key=lambda row: -row["lines"])
+    return sorted(rows, key=lambda row: -row["lines"] * (1 + used[row["name"]]))
 
 
 def _structure(context: Context) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections import Counter
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._overview_answers import CycleRow, LinkRow
 from gitgraph._query.context import Context
-from gitgraph._query.overview.modules import Module, file_links
+from gitgraph._query.overview.modules import WRITTEN, Module, file_links
 from gitgraph._query.overview.roles import EXAMPLES, SOURCE, TESTS
 
 #: Go forbids cycles, and in Rust a module and its parent import each other as a rule.
@@ -99,14 +99,18 @@ def unexpected_links(context: Context, modules: list[Module]) -> list[LinkRow]:
             found.append((-back / len(links), distance(link), link, why))
         elif role == SOURCE and len(links) == 1 == outside_users[link[1]] and not back:
             found.append((0, distance(link), link, "the only link between their modules"))
-    return [_site(context, *link, why) for _, _, link, why in sorted(found)[:_MAX_LINKS]]
+    sites = [_site(context, *link, why) for _, _, link, why in sorted(found)[:_MAX_LINKS]]
+    return [site for site in sites if site]
 
 
-def _site(context: Context, file: int, other: int, why: str) -> LinkRow:
-    line, target = context.db.execute(
+def _site(context: Context, file: int, other: int, why: str) -> LinkRow | None:
+    """None for a file that only imports, as the front of a package does."""
+    row = context.db.execute(
         f"""SELECT line, target FROM edges
-            WHERE file = ? AND target >> {SYMBOL_BITS} = ? AND (precise OR NOT tied)
-            ORDER BY target = ?, kind = 'imports', line, target""",
-        (file, other, other << SYMBOL_BITS),
+            WHERE file = ? AND target >> {SYMBOL_BITS} = ? AND kind != 'imports' AND {WRITTEN}
+            ORDER BY line, target""",
+        (file, other),
     ).fetchone()
-    return LinkRow(path=context.path(file), line=line, target=context.symbol(target).id, why=why)
+    if row is None:
+        return None
+    return LinkRow(path=context.path(file), line=row[0], target=context.symbol(row[1]).id, why=why)

@@ -56,7 +56,7 @@ def _is_expression(written: Written) -> bool:
     """As in `listen(function ready() {})`, where the name is only a label."""
     symbol = written.symbol
     if not _DECLARATION.match(written.lines(symbol.line, symbol.line)):
-        return symbol.kind in ("function", "class")
+        return symbol.kind in ("function", "class") or "exports" not in written.head
     above = written.lines(written.first_line - 3, written.first_line - 1).rstrip()
     return above.endswith((*"(,=:?&|[", "=>"))
 
@@ -78,7 +78,9 @@ def is_hook(written: Written, parent: Written | None, references: References) ->
         return "default" in written.modifiers or _is_expression(written)
     if not symbol.parent or is_private(written):
         return False
-    return references.meets_outside_type(symbol.parent) or bool(parent and parent.is_annotated)
+    return any(map(references.meets_outside_type, references.holders(symbol))) or bool(
+        parent and parent.is_annotated
+    )
 
 
 def is_member(written: Written, parent: Written | None) -> bool:
@@ -103,6 +105,12 @@ def doubt(written: Written, parent: Written | None, references: References) -> s
     member, private = is_member(written, parent), is_private(written)
     if member and symbol.kind in _DATA_KINDS and not (private and symbol.flags & Flag.STATIC):
         return "data can be read without its name"
+    if (
+        language == "go"
+        and symbol.kind == "constant"
+        and not re.search(r"=(?!.*iota)", written.body)
+    ):
+        return "the constants after it take their values from its place"
     if symbol.kind == "enum_member" or (symbol.kind == "enum" and language in C_FAMILY):
         return "a value can be used without its name"
     if symbol.kind in _DATA_KINDS and re.search(r"[\w>]\(|\b(?:new|await)\b", written.body):

@@ -23,6 +23,14 @@ class Suspect(NamedTuple):
     first_line: int
 
 
+class _Place(NamedTuple):
+    line: int
+    #: Not quoted, and no member of something.
+    bare: bool
+    #: Not the first on its line.
+    again: bool
+
+
 def _spellings(symbol: SymbolRow) -> Iterator[str]:
     """Also those that templates, compilers and other languages make of the name."""
     name = symbol.name
@@ -37,25 +45,29 @@ def _spellings(symbol: SymbolRow) -> Iterator[str]:
         yield f"_{symbol.qualified.split('.')[-2].lstrip('_')}{name}"
 
 
-def _is_excused(context: Context, suspect: Suspect, path: str, line: int) -> bool:
+def _is_excused(context: Context, suspect: Suspect, path: str, place: _Place) -> bool:
     """Whether the name there is the symbol's own, or plainly that of a namesake."""
-    symbol = suspect.symbol
+    symbol, (line, bare, again) = suspect.symbol, place
     if path == symbol.path and suspect.first_line <= line <= symbol.end_line:
-        return True
+        # Other code may share the line of a short definition.
+        recursive = "SELECT 1 FROM edges WHERE file = ? AND source = ? AND key = ?"
+        return (
+            not (again and symbol.start_line == symbol.end_line == line)
+            or context.db.execute(recursive, (symbol.file, symbol.number, symbol.key)).fetchone()
+            is not None
+        )
     namesakes = [s for s in context.named(symbol.key) if s.path == path]
-    if any(s.line == line and s.flags & Flag.SECONDARY for s in namesakes):
+    if any(s.line == line and s.flags & Flag.SECONDARY for s in namesakes) and not again:
         return not symbol.parent or any(s.qualified.startswith(symbol.qualified) for s in namesakes)
-    # A file that has a private one of its own means that one.
-    is_go = symbol.path.endswith(".go")
-    apart = (
-        posixpath.dirname(path) != posixpath.dirname(symbol.path) if is_go else path != symbol.path
+    if symbol.parent or not bare or all(s.parent for s in namesakes) or path == symbol.path:
+        return False
+    # The file has one of its own, and cannot mean ours without an import.
+    if symbol.path.endswith(".go"):
+        return posixpath.dirname(path) != posixpath.dirname(symbol.path)
+    is_private = bool(symbol.flags & Flag.PRIVATE)
+    return symbol.path.endswith(".py") or (
+        is_private and symbol.path.endswith((".c", ".ts", ".tsx"))
     )
-    private = (
-        symbol.flags & Flag.PRIVATE
-        and not symbol.parent
-        and not symbol.path.endswith((".h", ".rs"))
-    )
-    return bool(apart and private and any(not s.parent for s in namesakes))
 
 
 def mentions(
@@ -85,23 +97,24 @@ def mentions(
                 symbol = suspect.symbol
                 if symbol.number not in found and pieces <= words:
                     caseless = bool(symbol.flags & Flag.CASELESS) or symbol.path.endswith(_CASELESS)
-                    for line in _lines(text, spelt, caseless=caseless):
-                        if not _is_excused(context, suspect, path, line):
-                            found[symbol.number] = f"{path}:{line}"
+                    for place in _places(text, spelt, caseless=caseless):
+                        if not _is_excused(context, suspect, path, place):
+                            found[symbol.number] = f"{path}:{place.line}"
                             break
     context.reporter.progress("Searching the text", total, total)
     return found
 
 
-def _lines(text: bytes, word: bytes, *, caseless: bool) -> Iterator[int]:
+def _places(text: bytes, word: bytes, *, caseless: bool) -> Iterator[_Place]:
     if caseless:
         text, word = text.lower(), word.lower()
-    line, counted, at = 1, 0, text.find(word)
+    line, last, counted, at = 1, 0, 0, text.find(word)
     while at >= 0:
         before, after = text[max(at - 1, 0) : at], text[at + len(word) : at + len(word) + 1]
         starts = not before.translate(_WORDS).strip() or text[max(at - 2, 0) : at - 1] == b"\\"
         if starts and not after.translate(_WORDS).strip():
             line += text.count(b"\n", counted, at)
             counted = at
-            yield line
+            yield _Place(line, before not in (b".", b":", b"'", b'"', b"`"), line == last)
+            last = line
         at = text.find(word, at + 1)

@@ -86,6 +86,11 @@ class References:
         ]
         return [name for name in names if name not in _INERT_BASES]
 
+    def holders(self, symbol: SymbolRow) -> list[int]:
+        """Its parent and, if that only adds members to a type, the type."""
+        owner = self._context.graph.summary(symbol.file)[1].get(symbol.number)
+        return [number for number in (symbol.parent, owner) if number]
+
     def has_bases(self, number: int) -> bool:
         return bool(self._base_names(number))
 
@@ -97,7 +102,7 @@ class References:
 
     def kin(self, number: int) -> set[int]:
         """The types whose code can run on an object of this one."""
-        return {
+        return {number} | {
             n for n in _closure(_closure({number}, self._heirs), self._bases) if n in self._parents
         }
 

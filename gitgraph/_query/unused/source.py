@@ -9,7 +9,7 @@ from gitgraph._query.context import Context, SymbolRow
 JAVASCRIPT = frozenset({"javascript", "typescript", "tsx", "vue", "svelte"})
 C_FAMILY = frozenset({"c", "cpp", "c-header", "cuda", "objc"})
 
-_COMMENT = re.compile(r"\s*(?://|/\*|\*|#(?![\[\w])|--|;|%)")
+_COMMENT = re.compile(r"\s*(?://|/\*|\*(?:$|/$| .*[^;]$)|# (?!\s*(?:define|pragma|if))|-- |;;|% )")
 _ANNOTATED = re.compile(r"\s*(?:@|#\[|\[[A-Z\[])")
 _ANNOTATION = re.compile(
     r"(?:(?<![\w\"'])@|#\[|^\s*\[\[?|\]\s*\[|__attribute__\s*\(\(\s*)([A-Za-z_][\w.:]*)",

@@ -22,6 +22,7 @@ from gitgraph._query.unused.source import JAVASCRIPT, Written
 #: What these define is there for a database, a client or a tool.
 _DECLARATIVE = frozenset({"sql", "hcl", "graphql", "protobuf", "dockerfile"})
 _STUBS = (".pyi", ".d.ts", ".d.mts", ".d.cts", ".mli")
+_HOLDERS = ("class", "struct", "enum", "union")
 _NOT_JUDGED = ("module", "namespace", "block")
 
 
@@ -74,14 +75,17 @@ class _Judge:
             if listed.intersection(references.around(symbol.number)):
                 continue
             if references.is_guessed(symbol) or references.has_used_twin(symbol):
-                self.spared["that a guess may reach"] += 1
+                self.spared["what a guess may reach"] += 1
             elif symbol.number in entered or conventions.is_hook(item, parent, references):
                 self.spared["entry points and hooks"] += 1
             elif (exposure := self._exposure.of(item, parent)) == EXPORTED:
                 self.spared["public exports"] += 1
             else:
-                listed.add(symbol.number)
                 doubt = conventions.doubt(item, parent, references)
+                if exposure and doubt and symbol.parent:
+                    self.spared["public exports"] += 1
+                    continue
+                listed.add(symbol.number)
                 if exposure:
                     doubt = "it is public, so code outside may use it"
                 elif self._context.graph.rows[file].note:
@@ -100,6 +104,8 @@ def _is_judged(written: Written, parent: Written | None) -> bool:
         is_statement = written.language == "python" or written.language in JAVASCRIPT
         nested = parent is not None and parent.symbol.kind in FUNCTION_KINDS
         return is_statement and nested and symbol.kind == "function"
+    if parent and parent.symbol.kind not in _HOLDERS and symbol.kind in ("field", "property"):
+        return False  # the shape of some data
     return not is_test(symbol.path, symbol.qualified)
 
 
@@ -118,6 +124,9 @@ def _verdicts(context: Context) -> tuple[list[_Verdict], list[str]]:
     unread = sorted(set(judge.tracked.unread))
     verdicts = []
     for (symbol, _), doubt in suspects:
+        if symbol.number in named and doubt:
+            judge.spared["what text names"] += 1
+            continue
         if symbol.number in named:
             doubt = f"its name is at {named[symbol.number]}"
         if not doubt:
@@ -128,9 +137,11 @@ def _verdicts(context: Context) -> tuple[list[_Verdict], list[str]]:
             elif unread:
                 doubt = f"{unread[0]} could not be searched"
         verdicts.append(_Verdict(symbol, doubt))
-    verdicts.sort(key=lambda v: (bool(v.doubt), v.row.path, v.row.line, v.row.qualified))
+    verdicts.sort(
+        key=lambda v: (v.symbol in named, bool(v.doubt), v.row.path, v.row.line, v.row.id)
+    )
     notes = []
-    if spared := [f"{count:,} {what}" for what, count in sorted(judge.spared.items())]:
+    if spared := [f"{what} ({count:,})" for what, count in sorted(judge.spared.items())]:
         notes.append(f"spared, though no sure edge leads to them: {', '.join(spared)}")
     if submodules := judge.tracked.submodules:
         notes.append(f"submodules, such as {submodules[0]}, were not searched for uses")
