@@ -16,6 +16,7 @@ from gitgraph._query.changes.revisions import changed_paths
 from gitgraph._query.changes.versions import FileVersion, Source
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer
+from gitgraph._query.routes import crossing
 
 #: Runs a question about the old side, whose index is open only for that long.
 AskOld = Callable[[Callable[[Context], Any]], Any]
@@ -127,6 +128,9 @@ class Comparison:
         self._parsed += parsed
         self._linked += linked
         return found
+
+    def old_routes(self) -> set[crossing.Offer]:
+        return set(self._about_old(crossing.offers))
 
     def _read_old(self, old: Context) -> tuple[dict[str, Source], dict[str, FileVersion]]:
         sources = versions.sources(old)

@@ -14,6 +14,7 @@ from gitgraph._query.changes import reading
 from gitgraph._query.changes.selection import fixture_users, is_case
 from gitgraph._query.changes.versions import is_module, row_of
 from gitgraph._query.context import Context, SymbolRow
+from gitgraph._query.routes.crossing import Crossing
 from gitgraph._query.testing import is_test
 
 
@@ -28,9 +29,11 @@ class Dependents:
         self._context = context
         #: Names with so many definitions that guesses at them were not followed.
         self.vague: set[str] = set()
+        self.crossing = Crossing(context)
 
     def of(self, symbol: SymbolRow, *, changed: bool) -> list[Step]:
         steps = [*self._users(symbol, changed), *self.unwritten(symbol)]
+        steps += [Step(user, "requests", True) for user in self.crossing.requesters(symbol)]
         if changed and symbol.parent and symbol.kind in ("method", "property"):
             steps += self._overriders(symbol)
         return sorted(set(steps), key=lambda step: (step.guessed, step.symbol.place, step.relation))

@@ -46,6 +46,7 @@ class _Walk:
         edited = [c.new for c in comparison.changes if c.new and c.kind != "added"]
         self._edited = {symbol.path for symbol in edited if not is_module(symbol)}
         self._start()
+        self._start_at_lost_routes()
         self._spread()
 
     def _add(self, step: Step, distance: int, via: str, *, guessed: bool = False) -> None:
@@ -79,6 +80,13 @@ class _Walk:
                 if symbol.id == site.id:
                     step = Step(symbol, "references", site.confidence == "guess")
                     self._add(step, 1, site.target)
+
+    def _start_at_lost_routes(self) -> None:
+        crossing = self._dependents.crossing
+        changes = [c for c in self._comparison.changes if c.old and not _in_tests(c.old)]
+        if changes and (crossing.entries or any(change.kind == "removed" for change in changes)):
+            for user, handler in crossing.stranded(self._comparison.old_routes()):
+                self._add(Step(user, "requests", True), 1, handler)
 
     def _only_imports_changed(self, symbol: SymbolRow) -> bool:
         """Then those who import the file are not affected, unless they use what is. If no

@@ -57,10 +57,10 @@ _SERVERS = {
     ),
 }  # fmt: skip
 _CLIENT_NAMES = (
-    f"{_VERBS} fetch $fetch useFetch axios request urlopen open stream websocket_connect del Get Post"
-    " Head PostForm Put Patch Delete NewRequest NewRequestWithContext getForObject getForEntity"
-    " postForObject postForEntity postForLocation patchForObject exchange uri FeignClient"
-    " HttpExchange GetExchange PostExchange __request"
+    f"{_VERBS} fetch $fetch useFetch axios request urlopen open stream websocket_connect del"
+    " Get Post Head PostForm Put Patch Delete NewRequest NewRequestWithContext getForObject"
+    " getForEntity postForObject postForEntity postForLocation patchForObject exchange uri"
+    " FeignClient HttpExchange GetExchange PostExchange __request"
 )
 _CLIENT_LINE = re.compile(
     rf"(?i:\b(?:{_VERBS.replace(' ', '|')}|del|axios|\w*fetch|\w*request\w*|urlopen|stream|exchange"

@@ -5,6 +5,20 @@ from functools import cached_property
 
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.routes import candidates, table
+from gitgraph._query.testing import is_test
+
+#: A route's path, method, framework and name, and its handler's id.
+Offer = tuple[str, str, str, str, str]
+
+
+def _offer(context: Context, entry: table.Entry) -> Offer:
+    return entry.path, entry.method, entry.framework, entry.name, context.symbol(entry.symbol).id
+
+
+def offers(context: Context) -> set[Offer]:
+    """The product's routes, in a form that can be compared between revisions."""
+    entries = table.routes(context)[0]
+    return {_offer(context, entry) for entry in entries if not is_test(context.path(entry.file))}
 
 
 class Crossing:
@@ -14,20 +28,20 @@ class Crossing:
         self._context = context
 
     @cached_property
-    def _entries(self) -> list[table.Entry]:
+    def entries(self) -> list[table.Entry]:
         return table.routes(self._context)[0]
 
     @cached_property
     def _served(self) -> dict[int, list[table.Entry]]:
         served = defaultdict(list)
-        for entry in self._entries:
+        for entry in self.entries:
             if entry.handler != "unknown":
                 served[entry.symbol].append(entry)
         return served
 
     @cached_property
     def _callers(self) -> dict[table.Entry, list[table.Caller]]:
-        return table.callers(self._context, self._entries)[0]
+        return table.callers(self._context, self.entries)[0]
 
     def requesters(self, symbol: SymbolRow) -> list[SymbolRow]:
         context = self._context
@@ -38,3 +52,16 @@ class Crossing:
         if symbol.parent in self._served and context.symbol(symbol.parent).kind == "class":
             served = served + self._served[symbol.parent]
         return [context.symbol(c.symbol) for entry in served for c in self._callers.get(entry, ())]
+
+    def stranded(self, before: set[Offer]) -> list[tuple[SymbolRow, str]]:
+        """Who may request a route that has gone or has another handler, with the old one's id."""
+        gone = {
+            table.Entry(path, method, framework, 0, handler, table.NOWHERE, 0, name): handler
+            for path, method, framework, name, handler in sorted(before - offers(self._context))
+        }
+        callers = table.callers(self._context, [*self.entries, *gone])[0] if gone else {}
+        return [
+            (self._context.symbol(caller.symbol), handler)
+            for entry, handler in gone.items()
+            for caller in callers.get(entry, ())
+        ]

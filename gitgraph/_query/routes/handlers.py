@@ -1,5 +1,7 @@
 """From what was registered to the symbols of the graph."""
 
+import re
+
 from gitgraph._query.context import Context
 from gitgraph._query.routes.frameworks.registry import Found
 from gitgraph._query.routes.frameworks.views import unwrapped
@@ -42,21 +44,20 @@ def _handler(context: Context, found: Found) -> tuple[int, str]:
     return around(context, found.site), "unknown"
 
 
+def _tidy(path: str) -> str:
+    plain = re.sub(f"{HOLE}(?:/?{HOLE})+", HOLE, path.replace(DOUBT, ""))
+    return "/" * (plain[:1] not in ("/", HOLE)) + plain + DOUBT * (DOUBT in path)
+
+
 def entries(machine: Machine, frameworks: set[str]) -> list[Entry]:
     serving = Serving(machine, frameworks)
     machine.explore()
-    rows: dict[Entry, None] = {}
-    for found in serving.routes():
+    rows: dict[object, Entry] = {}
+    for found in sorted(serving.routes(), key=lambda f: (bool(f.test), DOUBT in f.path)):
+        path, symbol, how = _tidy(found.path), around(machine.context, found.site), "unknown"
         with machine.afresh(found.site.file):
-            path = (
-                found.path if found.path.replace(DOUBT, "")[:1] in ("/", HOLE) else "/" + found.path
-            )
-            while HOLE * 2 in path or f"{HOLE}/{HOLE}" in path:
-                path = path.replace(HOLE * 2, HOLE).replace(f"{HOLE}/{HOLE}", HOLE)
-            path = path.replace(DOUBT, "") + DOUBT * (DOUBT in path)
             symbol, how = _handler(machine.context, found)
-            rows[
-                Entry(path, found.method, found.framework, symbol, how, *found.site, found.name)
-            ] = None
-    sure = {row for row in rows if DOUBT not in row.path}
-    return [row for row in rows if row in sure or row._replace(path=row.path[:-1]) not in sure]
+        what = found.method, found.framework, symbol, how
+        entry = Entry(path, *what, *(found.test or found.site), found.name, bool(found.test))
+        rows.setdefault((path.rstrip(DOUBT), what, found.site), entry)
+    return list(rows.values())

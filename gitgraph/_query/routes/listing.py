@@ -9,6 +9,9 @@ from gitgraph._query.context import Context
 from gitgraph._query.paging import Page, answer
 from gitgraph._query.routes import matching, table
 
+#: A file that was not read in full matters if it has one of these words.
+_TELLING = ("route", "router", "urlpatterns", "controller", "restcontroller", "express", "gin")
+
 
 def _chosen(entries: list[table.Entry], text: str) -> list[table.Entry]:
     """Those that hold the text, or that it could be a request for."""
@@ -30,10 +33,14 @@ def routes(context: Context, match: str, with_callers: bool, page: Page) -> Answ
     entries, notes = table.routes(context)
     callers, more = table.callers(context, entries) if with_callers else ({}, [])
     notes = list(dict.fromkeys(notes + more))
-    chosen = _chosen(entries, match) if match else entries
+    listed = [entry for entry in entries if not entry.staged]
+    for staged in [entry for entry in callers if entry.staged]:
+        for entry in [e for e in listed if (e.symbol, e.method) == (staged.symbol, staged.method)]:
+            callers[entry] = list(dict.fromkeys(callers.get(entry, []) + callers[staged]))
+    chosen = _chosen(listed, match) if match else listed
     if entries:
         notes += unread.around(
-            context, [context.symbol(entry.symbol) for entry in entries], ["route"]
+            context, [context.symbol(entry.symbol) for entry in entries], _TELLING
         )
 
     def calling(caller: table.Caller) -> Result:

@@ -110,7 +110,8 @@ class Machine(Evaluator):
         if code and code[0] == "do":
             for step in code[1]:
                 self._note_builders(step, file)
-        elif code and code[0] in ("set", "declare") and code[1] and (value := code[2]):
+        elif code and code[0] in ("set", "declare") and code[1]:
+            value = code[2] or ("do",)
             if value[0] in ("function", "type") and self._holds_line(value, file):
                 self.builders.add(str(code[1][-1]).rpartition(".")[2])
                 self._note_builders(value[7] if value[0] == "type" else None, file)

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from gitgraph._query.context import Context
 from gitgraph._query.routes import matching
-from gitgraph._query.routes.table import Caller, Entry
+from gitgraph._query.routes.table import NOWHERE, Caller, Entry
 from gitgraph._query.routes.values import HOLE, NAMED
 from gitgraph._query.testing import is_test
 
@@ -42,6 +42,8 @@ class Meanings:
 
     def _nearness(self, entry: Entry, caller: Caller) -> int | None:
         """A route that a test registers serves only the tests beside it, and comes first there."""
+        if entry.file == NOWHERE:
+            return 0
         ours, theirs = self._context.path(entry.file), self._context.path(caller.file)
         if not is_test(ours):
             return 0
@@ -51,7 +53,7 @@ class Meanings:
         folders = [posixpath.dirname(path) + "/" for path in (ours, theirs)]
         is_beside = max(folders, key=len).startswith(min(folders, key=len))
         is_shared = not posixpath.basename(ours).startswith("test_") and ".test." not in ours
-        return 0 if is_beside and is_shared and is_test(theirs) else None
+        return 0 if is_beside and (is_shared or entry.staged) and is_test(theirs) else None
 
     def of(self, method: str, path: str, caller: Caller) -> list[Entry]:
         if path not in self._fits:

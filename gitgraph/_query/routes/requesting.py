@@ -22,7 +22,7 @@ from gitgraph._query.routes.values import (
 )
 
 _CLIENT = re.compile(
-    r"(?i)client|http|axios|api|request|session|fetch|agent|rest|template|mockmvc|urllib|\bky\b"
+    r"(?i)client|http|axios|api|request|session|fetch|agent|supertest|rest|template|mockmvc|urllib|\bky\b"
     r"|\bgot\b|\b(?:ac|c|s|app|server|instance|service)\.\w+$|jquery|\$|xhr"
 )
 _VERB = re.compile(r"(?i)(get|post|put|patch|delete|head|options)(?:For\w+|Form|JSON)?")
@@ -93,7 +93,9 @@ class Requesting(Serving):
         is_java = self.machine.language(call.site.file) == "java"
         known = _VERB.fullmatch(name) or name in _PLAIN or name in _GENERAL + _FETCHES + ("ajax",)
         is_client = (
-            _CLIENT.search(callee.name) or name in _FETCHES or (is_java and not callee.origin)
+            _CLIENT.search(callee.name)
+            or name in _FETCHES
+            or (is_java and (not callee.origin or name == "uri" or "For" in name))
         )
         if known and is_client and not self.machine.decorating:
             self._request(callee, call)

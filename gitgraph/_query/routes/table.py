@@ -1,4 +1,4 @@
-"""The routes of a repository and their callers, as plain rows that are kept until a source changes."""
+"""The routes of a repository and their callers, kept until a source changes."""
 
 import sqlite3
 from collections import defaultdict
@@ -10,6 +10,8 @@ from gitgraph._query.context import Context
 from gitgraph._query.routes import candidates
 from gitgraph._query.routes.values import DOUBT, HOLE, Site
 
+#: The file of a route that only another revision has.
+NOWHERE = -1
 Rows = tuple[list[Any], list[str]]
 
 
@@ -22,7 +24,10 @@ class Entry(NamedTuple):
     handler: str
     file: int
     line: int
+    #: For `reverse` and `url_for`; for Spring, the context path.
     name: str
+    #: Only a test, which `file` and `line` are in, gives this path to a handler of the product.
+    staged: bool = False
 
     @property
     def shown(self) -> str:

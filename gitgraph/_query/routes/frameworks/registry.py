@@ -20,7 +20,9 @@ from gitgraph._query.routes.values import (
 
 ANY = "ANY"
 VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
-MAX_PLACES = 500
+MAX_PLACES, _MAX_NESTING = 500, 100
+#: A prefix, and the test that alone gives it.
+Place = tuple[str, Site | None]
 
 
 class Found(NamedTuple):
@@ -31,6 +33,8 @@ class Found(NamedTuple):
     site: Site
     #: For `reverse` and `url_for`.
     name: str = ""
+    #: Where a test gives this path to a route of the product.
+    test: Site | None = None
 
 
 class Mount(NamedTuple):
@@ -39,7 +43,7 @@ class Mount(NamedTuple):
     #: It takes the place of the child's own prefix.
     replaces: bool
     trial: Trial
-    in_tests: bool
+    test: Site | None
 
 
 def join(framework: str, prefix: str, path: str) -> str:
@@ -71,7 +75,7 @@ class Registry:
         self.frameworks = frameworks
         self._routes: list[tuple[Router, Found, Trial]] = []
         self._mounts: dict[Router, list[Mount]] = defaultdict(list)
-        self._places: dict[Router, list[str]] = {}
+        self._places: dict[Router, list[Place]] = {}
 
     def add(
         self,
@@ -83,41 +87,49 @@ class Registry:
         name: str = "",
     ) -> None:
         for method in methods:
-            found = Found(router.framework, method, path, handler, call.site, name)
+            found = Found(
+                router.framework, method, path, handler, call.site, name, self._test(call)
+            )
             self._routes.append((router, found, self.machine.trial))
+
+    def _test(self, call: Call) -> Site | None:
+        sites = [each.site for each in [*[outer for _, outer in self.machine.stack], call]]
+        return next((site for site in sites if self.machine.in_tests(site.file)), None)
 
     def mount(
         self, parent: Router, child: Router, prefix: str, call: Call, *, replaces: bool = False
     ) -> None:
-        machine = self.machine
-        calls = [call, *[outer for _, outer in machine.stack]]
-        in_tests = any(machine.in_tests(each.site.file) for each in calls)
-        self._mounts[child].append(Mount(parent, prefix, replaces, machine.trial, in_tests))
+        mount = Mount(parent, prefix, replaces, self.machine.trial, self._test(call))
+        self._mounts[child].append(mount)
 
-    def _prefixes(self, router: Router) -> list[str]:
-        if router not in self._places:
-            self._places[router] = [HOLE]  # for a router that is mounted in itself
-            mounts = [m for m in self._mounts[router] if self.machine.counts(m.trial)]
-            # Where a test mounts a router says nothing, if the product does so too.
-            mounts = [m for m in mounts if not m.in_tests] or mounts
-            kind, places = router.framework, []
-            for mount in mounts:
-                own = "" if mount.replaces else router.prefix
-                for outer in self._prefixes(mount.parent):
-                    places.append(join(kind, join(kind, outer, mount.prefix), own))
-            places = list(dict.fromkeys(places))
-            if len(places) > MAX_PLACES:
-                self.machine.notes.add(
-                    f"a router is mounted in over {MAX_PLACES} places; the rest are {{?}}"
-                )
-                places[MAX_PLACES:] = [HOLE]
-            self._places[router] = places or [
-                join(kind, "" if router.is_root else HOLE, router.prefix)
-            ]
+    def _prefixes(self, router: Router, depth: int = 0) -> list[Place]:
+        """One at least is the product's own, though it may be unknown."""
+        if router in self._places:
+            return self._places[router]
+        kind = router.framework
+        alone = join(kind, "" if router.is_root else HOLE, router.prefix), None
+        self._places[router] = [alone]  # for a router that is mounted in itself
+        found: dict[Place, None] = {}
+        for mount in self._mounts[router] if depth < _MAX_NESTING else ():
+            own = "" if mount.replaces else router.prefix
+            if self.machine.counts(mount.trial):
+                for outer, test in self._prefixes(mount.parent, depth + 1):
+                    found[join(kind, join(kind, outer, mount.prefix), own), mount.test or test] = (
+                        None
+                    )
+        places = sorted(found, key=lambda place: bool(place[1]))
+        if len(places) > MAX_PLACES:
+            self.machine.notes.add(f"a router has over {MAX_PLACES} places; the rest are {{?}}")
+            places[MAX_PLACES:] = [(HOLE, None)]
+        self._places[router] = places + [alone] * all(test for _, test in places)
         return self._places[router]
 
     def routes(self) -> Iterator[Found]:
         for router, found, trial in self._routes:
-            if self.machine.counts(trial):
-                for prefix in self._prefixes(router):
-                    yield found._replace(path=join(router.framework, prefix, found.path))
+            places = self._prefixes(router) if self.machine.counts(trial) else []
+            if found.test:
+                places = [place for place in places if place[1]] or places
+            for prefix, test in places:
+                path = join(router.framework, prefix, found.path)
+                test = None if self.machine.in_tests(found.site.file) else found.test or test
+                yield found._replace(path=path, test=test)

@@ -84,6 +84,10 @@ class Go(Lowering):
 
         if keyed := [parts(pair) for pair in parts(body, "keyed_element")]:
             value: Code = "dict", tuple([(key(k) or ("do", ()), element(v)) for k, v in keyed])
+        elif kind and kind.type == "struct_type":
+            groups = [group for listed in parts(kind) for group in parts(listed)]
+            names = [key(name) for group in groups for name in parts(group, "field_identifier")]
+            value = "dict", tuple(zip(names, map(element, parts(body)), strict=False))
         else:
             value = "list", tuple(map(element, parts(body)))
         return "new", self.lower(kind), value

@@ -26,6 +26,9 @@ class Java(Lowering):
     def on_import_declaration(self, node: Node) -> Code:
         return None
 
+    def on_scoped_type_identifier(self, node: Node) -> Code:
+        return "attr", self.lower(parts(node)[0]), text(parts(node)[-1])
+
     def on_field_access(self, node: Node) -> Code:
         return "attr", self.at(node, "object"), text(field(node, "field"))
 
