@@ -50,8 +50,9 @@ def query(*, text: str, parameters: str | None, json: bool, **options: Any) -> i
     if json:
         print_json(rows.to_json())
         return 0
+    lines = _table(rows.columns, rows.results)  # before a pager hides the terminal
     start_pager()
-    sys.stdout.writelines(_table(rows.columns, rows.results))
+    sys.stdout.writelines(lines)
     if not rows.total:
         complain("note", "no rows")
     if rows.next:

@@ -33,7 +33,7 @@ _PROPERTY_HINT = "; CALL table_info('Symbol') RETURN name lists a table's proper
 class _Sources(NamedTuple):
     state: str
     notes: list[str]
-    index: dict[str, int]
+    work: dict[str, int]
     #: The database, or else what to build it from.
     database: Path | tuple[IO[bytes], Mapping[str, int]]
 
@@ -138,8 +138,8 @@ class Query:
             json_lines(Selection(context, all_guesses=False)),
             omitted_guesses(context),
         )
-        index = {"parsed": view.parsed, "linked": len(view.linked), "skipped": view.get("skipped")}
-        return _Sources(state, unread.anywhere(context), index, database)
+        work = {"parsed": view.parsed, "linked": len(view.linked), "skipped": view.get("skipped")}
+        return _Sources(state, unread.anywhere(context), work, database)
 
     def _rows(self, sources: _Sources, path: Path, check: Callable[[], None]) -> Rows:
         asked = ascii([sources.state, self._text, self._parameters])
@@ -162,9 +162,9 @@ class Query:
             total=total,
             next=f"{end}-{version}" if end < total else None,
             notes=sources.notes,
-            parsed=sources.index["parsed"],
-            linked=sources.index["linked"],
-            skipped=sources.index["skipped"],
+            parsed=sources.work["parsed"],
+            linked=sources.work["linked"],
+            skipped=sources.work["skipped"],
         )
 
     def _explained(self, message: str) -> GitgraphError:

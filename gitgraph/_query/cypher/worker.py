@@ -5,6 +5,7 @@ import math
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -124,10 +125,11 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the engine prints must not pass for a reply
     job, folder, *arguments = receive(sys.stdin.buffer)
+    jobs: dict[str, Callable[..., object]] = {"build": build, "query": query}
     reply: tuple[str, object]
     try:
         os.chdir(folder)  # the engine takes some characters of a path for a pattern
-        reply = ("ok", build(*arguments) if job == "build" else query(*arguments))  # type: ignore[func-returns-value]
+        reply = ("ok", jobs[job](*arguments))
     except MemoryError:
         reply = ("error", "std::bad_alloc")
     except ImportError as error:
