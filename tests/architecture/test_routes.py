@@ -149,9 +149,10 @@ def test_fastapi(repo):
 def test_django(repo):
     repo.commit(
         {
-            "site/settings.py": "ROOT_URLCONF = 'project.urls'\n",
+            "site/settings.py": "ROOT_URLCONF = 'project.urls'\nADMIN = 'admin/'\n",
             "project/__init__.py": "",
             "project/urls.py": """
+            from django.conf import settings
             from django.contrib import admin
             from django.urls import include, path, re_path
             from rest_framework import routers
@@ -160,7 +161,8 @@ def test_django(repo):
             router = routers.SimpleRouter()
             router.register("carts", views.Carts)
             urlpatterns = [path(f"{v}/", include("shop.urls")) for v in ("v1", "v2")]
-            urlpatterns += [path("admin/", admin.site.urls), path("api/", include(router.urls))]
+            urlpatterns += [path(settings.ADMIN, admin.site.urls)]
+            urlpatterns.extend([path("api/", include(router.urls))])
             if settings.DEBUG:
                 urlpatterns.append(re_path(r"^old/(?P<year>[0-9]{4})/$", views.pay))
             """,
@@ -452,6 +454,7 @@ def site(repo):
             export function join() { return send("/users"); }
             export function cached(map) { return map.get("/api/users/me"); }
             """,
+            "web/form.ts": "import { send } from './http';\nconst submit = () => send('/users');\n",
             "tests/test_users.py": """
             import requests
 
@@ -475,6 +478,7 @@ def test_a_request_goes_to_the_route_that_fits_best(site):
         test_show GET /api/users/<id>
         mine GET /api/users/me
         join POST /api/users
+        submit POST /api/users
         test_create POST /api/users
         """)
 
@@ -497,6 +501,7 @@ def test_impact_finds_those_who_request_a_deleted_server(site):
         "test_show",
         "mine",
         "join",
+        "submit",
         "test_create",
     }
 
@@ -518,7 +523,7 @@ def test_only_edited_files_are_parsed_again_and_a_damaged_cache_is_rebuilt(site)
 def test_the_command_and_the_tool(site):
     printed = site.cli("routes", "POST /api/users", "--callers").stdout.splitlines()
     assert printed[0] == "server.py:16: POST /api/users: create"
-    assert printed[2].startswith("    web/users.ts:4: join [guess]: export function join()")
+    assert printed[3].startswith("    web/users.ts:4: join [guess]: export function join()")
     assert "no route matches '/nothing'" in site.cli("routes", "/nothing").stderr
     first = site.json("routes", "--limit", "2")
     rest = site.json("routes", "--cursor", first["next"])

@@ -84,7 +84,7 @@ class _Walk:
     def _start_at_lost_routes(self) -> None:
         crossing = self._dependents.crossing
         changes = [c for c in self._comparison.changes if c.old and not _in_tests(c.old)]
-        if changes and (crossing.entries or any(change.kind == "removed" for change in changes)):
+        if changes and (crossing.handlers or any(change.kind == "removed" for change in changes)):
             for user, handler in crossing.stranded(self._comparison.old_routes()):
                 self._add(Step(user, "requests", True), 1, handler)
 

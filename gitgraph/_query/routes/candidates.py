@@ -7,6 +7,7 @@ from gitgraph._facts.record import DEFINED, USED
 from gitgraph._index.files import FileGraph
 from gitgraph._query.changes import reading
 from gitgraph._query.context import Context
+from gitgraph._query.testing import is_test
 
 _LANGUAGES = {"python": "python", "go": "go", "java": "java"}
 _LANGUAGES |= dict.fromkeys(("javascript", "typescript", "tsx"), "script")
@@ -60,14 +61,23 @@ _CLIENT_NAMES = (
     f"{_VERBS} fetch $fetch useFetch axios request urlopen open stream websocket_connect del"
     " Get Post Head PostForm Put Patch Delete NewRequest NewRequestWithContext getForObject"
     " getForEntity postForObject postForEntity postForLocation patchForObject exchange uri"
-    " FeignClient HttpExchange GetExchange PostExchange __request"
+    " FeignClient HttpExchange GetExchange PostExchange __request ajax"
 )
-_CLIENT_LINE = re.compile(
-    rf"(?i:\b(?:{_VERBS.replace(' ', '|')}|del|axios|\w*fetch|\w*request\w*|urlopen|stream|exchange"
-    r"|uri|websocket_connect|\w+For(?:Object|Entity|Location|m))(?:<[^()\n]*>)?\()"
-    r"|\.open\(|@FeignClient|@\w+Exchange"
+#: Words by which an object is taken for a client.
+CLIENT_WORDS = (
+    "client|http|axios|api|request|session|fetch|agent|supertest|rest|template|mockmvc|urllib"
 )
-_PATH_LIKE = re.compile(r"""["'`](?:/|https?:)|\}/|%[sv]/|(?i:url|uri|reverse|endpoint|route)""")
+_CLIENT_CALL = re.compile(
+    r"(?:get|post|put|patch|delete|head|options|del|Get|Post|Put|Patch|Delete|Head|axios|[fF]etch"
+    r"|[rR]equest|Context|open|stream|exchange|uri|connect|ajax|For(?:Object|Entity|Location|m))"
+    r"(?:<[^()\n]*>)?\(|@FeignClient|@\w+Exchange"
+)
+#: One of these must stand near such a call, or it is a dictionary's or a query's.
+_NEAR = re.compile(rf"(?i){CLIENT_WORDS}|url|uri|exchange|/")
+_NEAR_CHARACTERS = 60
+_PATH_ARGUMENT = re.compile(r"""\(\s*f?["'`]/""")
+_PATH_LIKE = re.compile(r"""["'`](?:/|https?:)|\}/|%[sv]/""")
+_PATH_WORDS = ("url", "uri", "reverse", "endpoint", "route", "api", "path")
 
 Lines = dict[int, list[int]]
 
@@ -77,47 +87,68 @@ def language_of_file(graph: FileGraph, file: int) -> str:
     return _LANGUAGES.get(graph.rows[file].tag.partition("/")[0], "")
 
 
-def _using(context: Context, names: str, languages: Iterable[str]) -> set[int]:
+def _using(
+    context: Context, names: str, languages: Iterable[str], *, tests: bool = True
+) -> set[int]:
     graph, files = context.graph, set()
     for name in names.split():
         files.update(graph.files_with(USED, name))
         if name in ("urlpatterns", "ROOT_URLCONF", "express"):
             files.update(graph.files_with(DEFINED, name))
     files = {file for file in files if language_of_file(graph, file) in languages}
+    files = {file for file in files if tests or not is_test(graph.paths[file])}
     reading.load(context, files)
     return files
 
 
-def _lines(source: str, pattern: re.Pattern[str]) -> list[int]:
+def _lines(source: str, matches: Iterable[re.Match[str]]) -> list[int]:
     lines, line, position = [], 1, 0
-    for found in pattern.finditer(source):
+    for found in matches:
         line, position = line + source.count("\n", position, found.start()), found.start()
         lines.append(line)
     return lines
 
 
-def serving(context: Context) -> tuple[set[str], Lines]:
+def serving(context: Context, *, tests: bool) -> tuple[set[str], Lines]:
     """The frameworks in use, and where."""
     frameworks: set[str] = set()
     found: Lines = {}
     for framework, (language, signs, word, names, shape) in _SERVERS.items():
-        files = _using(context, signs, [language])
+        files = _using(context, signs, [language], tests=tests)
         if not any(re.search(word, reading.source(context, file)) for file in files):
             continue
         frameworks.add(framework)
         pattern = re.compile(shape.replace("VERB", _VERBS.replace(" ", "|")))
-        for file in files | _using(context, names, [language]):
-            if lines := _lines(reading.source(context, file), pattern):
+        for file in files | _using(context, names, [language], tests=tests):
+            source = reading.source(context, file)
+            if lines := _lines(source, pattern.finditer(source)):
                 found[file] = sorted(found.get(file, []) + lines)
     return frameworks, found
+
+
+def _is_telling(found: re.Match[str]) -> bool:
+    source, start = found.string, found.start()
+    first = max(source.rfind("\n", 0, start), start - _NEAR_CHARACTERS)
+    return bool(_NEAR.search(source, first, found.end() + _NEAR_CHARACTERS))
 
 
 def requesting(context: Context) -> Lines:
     found: Lines = {}
     for file in _using(context, _CLIENT_NAMES, set(_LANGUAGES.values())):
         source = reading.source(context, file)
-        if not (_PATH_LIKE.search(source) and (lines := _lines(source, _CLIENT_LINE))):
+        lowered = source.lower()
+        if not (any(word in lowered for word in _PATH_WORDS) or _PATH_LIKE.search(source)):
             continue
-        # A function may also hand its path to a wrapper in the same file.
-        found[file] = sorted(lines + _lines(source, re.compile(r"""\(\s*f?["'`]/""")))
+        if lines := _lines(source, filter(_is_telling, _CLIENT_CALL.finditer(source))):
+            found[file] = sorted(lines + _lines(source, _PATH_ARGUMENT.finditer(source)))
+    return found
+
+
+def handing_paths(context: Context, wrappers: Iterable[str]) -> Lines:
+    """Where one of these functions may be given a path."""
+    found: Lines = {}
+    for file in _using(context, " ".join(wrappers), set(_LANGUAGES.values())):
+        source = reading.source(context, file)
+        if lines := _lines(source, _PATH_ARGUMENT.finditer(source)):
+            found[file] = lines
     return found

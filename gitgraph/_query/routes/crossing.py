@@ -17,7 +17,7 @@ def _offer(context: Context, entry: table.Entry) -> Offer:
 
 def offers(context: Context) -> set[Offer]:
     """The product's routes, in a form that can be compared between revisions."""
-    entries = table.routes(context)[0]
+    entries = table.routes(context, tests=False)[0]
     return {_offer(context, entry) for entry in entries if not is_test(context.path(entry.file))}
 
 
@@ -28,28 +28,37 @@ class Crossing:
         self._context = context
 
     @cached_property
-    def entries(self) -> list[table.Entry]:
+    def _entries(self) -> list[table.Entry]:
         return table.routes(self._context)[0]
+
+    @cached_property
+    def handlers(self) -> set[int]:
+        """Of the product's routes, which are few to read even where the tests have many."""
+        entries = table.routes(self._context, tests=False)[0]
+        return {entry.symbol for entry in entries if entry.handler != "unknown"}
 
     @cached_property
     def _served(self) -> dict[int, list[table.Entry]]:
         served = defaultdict(list)
-        for entry in self.entries:
+        for entry in self._entries:
             if entry.handler != "unknown":
                 served[entry.symbol].append(entry)
         return served
 
     @cached_property
     def _callers(self) -> dict[table.Entry, list[table.Caller]]:
-        return table.callers(self._context, self.entries)[0]
+        return table.callers(self._context, self._entries)[0]
 
     def requesters(self, symbol: SymbolRow) -> list[SymbolRow]:
         context = self._context
         if not candidates.language_of_file(context.graph, symbol.file):
             return []
+        is_view = symbol.parent in self.handlers and context.symbol(symbol.parent).kind == "class"
+        if not is_view and symbol.number not in self.handlers:
+            return []
         served = self._served.get(symbol.number, [])
         # The framework calls any method of a class that is a view as a whole.
-        if symbol.parent in self._served and context.symbol(symbol.parent).kind == "class":
+        if is_view:
             served = served + self._served[symbol.parent]
         return [context.symbol(c.symbol) for entry in served for c in self._callers.get(entry, ())]
 
@@ -59,7 +68,7 @@ class Crossing:
             table.Entry(path, method, framework, 0, handler, table.NOWHERE, 0, name): handler
             for path, method, framework, name, handler in sorted(before - offers(self._context))
         }
-        callers = table.callers(self._context, [*self.entries, *gone])[0] if gone else {}
+        callers = table.callers(self._context, [*self._entries, *gone])[0] if gone else {}
         return [
             (self._context.symbol(caller.symbol), handler)
             for entry, handler in gone.items()

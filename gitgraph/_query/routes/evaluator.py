@@ -54,6 +54,9 @@ class Evaluator:
     def call(self, callee: Value, call: Call) -> Value:
         raise NotImplementedError
 
+    def setting(self, name: str) -> Value:
+        raise NotImplementedError
+
     def typed(self, kind: Value, name: str = "") -> Value:
         raise NotImplementedError
 
@@ -93,6 +96,8 @@ class Evaluator:
             return self.modules.member(owner, name)
         if name == "default" and not (isinstance(owner, dict) and name in owner):
             return owner
+        if isinstance(owner, Outside) and owner.name == "django.conf.settings":
+            return self.later(lambda: self.setting(name))
         if isinstance(owner, Outside):
             return owner.step("." + name)
         if isinstance(owner, dict) and name in owner:
@@ -106,6 +111,8 @@ class Evaluator:
         return Outside("?" + name)
 
     def _field(self, owner: Instance | Class, name: str) -> Value:
+        if name == "as_view":
+            return Member(owner, name)
         kind = owner.kind if isinstance(owner, Instance) else owner
         fields = owner.fields if isinstance(owner, Instance) else {}
         found = fields[name] if name in fields else kind.find(name)
@@ -119,7 +126,7 @@ class Evaluator:
         if isinstance(found, Function) and name not in fields:
             return replace(found, receiver=owner)
         if found is None:
-            return Member(owner, name) if name == "as_view" else Outside(f"?{kind.name}.{name}")
+            return Outside(f"?{kind.name}.{name}")
         return found
 
     def _index(self, scope: Scope, owner: Code, key: Code) -> Value:

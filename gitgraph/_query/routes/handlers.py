@@ -2,6 +2,7 @@
 
 import re
 
+from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._query.context import Context
 from gitgraph._query.routes.frameworks.registry import Found
 from gitgraph._query.routes.frameworks.views import unwrapped
@@ -32,10 +33,13 @@ def _by_edge(context: Context, found: Found) -> int | None:
 def _handler(context: Context, found: Found) -> tuple[int, str]:
     if definition := unwrapped(found.handler):
         site = definition.site
-        for symbol in context.symbols_of(site.file)[1:]:
-            if symbol.line == site.line and symbol.name == definition.name:
-                return symbol.number, "symbol"
         number = around(context, site)
+        first = site.file << SYMBOL_BITS
+        place = first, first + (1 << SYMBOL_BITS), site.line, definition.name
+        for symbol in context.symbols(
+            "symbols.id > ? AND symbols.id < ? AND line = ? AND name = ?", *place
+        ):
+            return symbol.number, "symbol"
         # A nameless function is its variable's, or its factory's, if the route is elsewhere.
         is_own = number != around(context, found.site) and context.symbol(number).kind != "module"
         return number, "symbol" if is_own else "inline"

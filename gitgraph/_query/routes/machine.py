@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import reduce
 from typing import Protocol
 
+from gitgraph._facts.record import DEFINED
 from gitgraph._query.context import Context
 from gitgraph._query.routes import library
 from gitgraph._query.routes.candidates import Lines, language_of_file
@@ -15,6 +16,7 @@ from gitgraph._query.routes.evaluator import Evaluator, ExhaustedError
 from gitgraph._query.routes.modules import Modules
 from gitgraph._query.routes.programs import Programs
 from gitgraph._query.routes.values import (
+    DOUBT,
     HOLE,
     UNKNOWN,
     Call,
@@ -86,12 +88,21 @@ class Machine(Evaluator):
         """What a trial found gives way to what real calls of that function did."""
         return self._called.isdisjoint(trial)
 
-    def explore(self) -> None:
-        """Run the files, then each of their functions that holds a line of interest."""
+    def explore(self, users: Callable[[set[str]], Lines] | None = None) -> None:
+        """Run the files, then each of their functions that holds a line of interest. `users`
+        gives more such lines, from the names of those functions."""
         files = sorted(self.lines, key=self.context.graph.paths.__getitem__)
         self._programs.load(files)
         for file in files:
             self._note_builders(self._programs.of(file), file)
+        if more := {
+            f: at
+            for f, at in (users(self.builders) if users else {}).items()
+            if f not in self.lines
+        }:
+            self.lines |= more
+            files += sorted(more, key=self.context.graph.paths.__getitem__)
+            self._programs.load(more)
         for done, file in enumerate(files, 1):
             self.context.reporter.progress("Following routes", done, len(files))
             self.load(file)
@@ -127,6 +138,9 @@ class Machine(Evaluator):
             yield
         except (ExhaustedError, RecursionError):
             self._programs.troubles[file] = "too involved to follow to its end"
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            # One file's trouble must not end the question, which may be `impact`.
+            self._programs.troubles[file] = f"following it failed with {type(error).__name__}"
         self.decorating = decorating
         self.trial, self.stack, self.steps_left, self.returned, self.done, self.overwritten = saved
 
@@ -202,6 +216,14 @@ class Machine(Evaluator):
                         self._enter(first, nothing, owner.sample, on_trial=True)
         if not (owner and any(owner.find(name) is function for name in _CONSTRUCTORS + _SET_UP)):
             self._enter(function, nothing, owner and owner.sample, on_trial=True)
+
+    def setting(self, name: str) -> Value:
+        """Of Django: a default, since other settings may be chosen."""
+        graph = self.context.graph
+        files = sorted(graph.files_with(DEFINED, "ROOT_URLCONF"), key=graph.paths.__getitem__)
+        scopes = [self.load(file) for file in files if not self.in_tests(file)]
+        value = force(reduce(merge, [scope.names.get(name) for scope in scopes], None))
+        return value + DOUBT if isinstance(value, str) else Outside("?" + name)
 
     def typed(self, kind: Value, name: str = "") -> Value:
         if isinstance(kind, Class):

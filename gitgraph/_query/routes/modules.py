@@ -23,6 +23,7 @@ from gitgraph._query.routes.values import (
 #: Known by name, even in a repository that holds their source.
 _LIBRARIES = (
     "flask.", "fastapi.", "starlette.", "django.urls.", "django.conf.", "django.test.",
+    "django.utils.translation.",
     "rest_framework.", "express.", "@nestjs/", "requests.", "httpx.", "axios.",
 )  # fmt: skip
 

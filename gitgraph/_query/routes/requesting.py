@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from gitgraph._query.routes.candidates import CLIENT_WORDS
 from gitgraph._query.routes.frameworks import spring
 from gitgraph._query.routes.frameworks.registry import VERBS, method_name
 from gitgraph._query.routes.machine import Machine
@@ -22,7 +23,7 @@ from gitgraph._query.routes.values import (
 )
 
 _CLIENT = re.compile(
-    r"(?i)client|http|axios|api|request|session|fetch|agent|supertest|rest|template|mockmvc|urllib|\bky\b"
+    rf"(?i){CLIENT_WORDS}|\bky\b"
     r"|\bgot\b|\b(?:ac|c|s|app|server|instance|service)\.\w+$|jquery|\$|xhr"
 )
 _VERB = re.compile(r"(?i)(get|post|put|patch|delete|head|options)(?:For\w+|Form|JSON)?")
@@ -83,11 +84,11 @@ class Requesting(Serving):
         )
 
     def called(self, callee: Outside | Member, call: Call) -> Value:
-        if isinstance(callee, Member):
-            return super().called(callee, call)
-        name = callee.last
+        name = callee.name if isinstance(callee, Member) else callee.last
         if name in ("reverse", "reverse_lazy", "url_for", "url_path_for") and call.arguments:
             return f"{NAMED}{as_text(call.get(0))}?"
+        if isinstance(callee, Member):
+            return super().called(callee, call)
         if name == "urljoin":
             return as_text(call.get(0)).rstrip("/") + "/" + as_text(call.get(1)).lstrip("/")
         is_java = self.machine.language(call.site.file) == "java"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gitgraph._facts.model import FUNCTION_KINDS, Flag
+from gitgraph._facts.model import FUNCTION_KINDS, SYMBOL_BITS, Flag
 from gitgraph._query.context import Context
 from gitgraph._query.routes import candidates
 from gitgraph._query.routes.values import DOUBT, HOLE, Site
@@ -51,15 +51,14 @@ class Caller(NamedTuple):
 
 def around(context: Context, site: Site) -> int:
     """The innermost symbol that holds a line, but for local variables."""
-    symbols = [
-        symbol
-        for symbol in context.symbols_of(site.file)
-        if symbol.start_line <= site.line <= symbol.end_line
-        and (
-            symbol.kind in FUNCTION_KINDS or symbol.kind == "class" or not symbol.flags & Flag.LOCAL
-        )
-    ]
-    return (symbols or context.symbols_of(site.file)[:1])[-1].number
+    first = context.symbol(site.file << SYMBOL_BITS).number
+    query = """SELECT id, kind, flags FROM symbols
+               WHERE id > ? AND id < ? AND ? BETWEEN start_line AND end_line ORDER BY id DESC"""
+    rows = context.db.execute(query, (first, first + (1 << SYMBOL_BITS), site.line))
+    for number, kind, flags in rows.fetchall():
+        if kind in FUNCTION_KINDS or kind == "class" or not flags & Flag.LOCAL:
+            return int(number)
+    return first
 
 
 def _explored(context: Context, lines: candidates.Lines, work: Callable[[Any], list[Any]]) -> Rows:
@@ -75,14 +74,18 @@ def _explored(context: Context, lines: candidates.Lines, work: Callable[[Any], l
             machine = Machine(context, programs, lines)
             rows = work(machine)
         keep(context, db)
-        troubles = [(context.path(f), why) for f, why in programs.troubles.items() if f in lines]
+        troubles = [
+            (context.path(file), why)
+            for file, why in programs.troubles.items()
+            if file in lines or why != "syntax errors"
+        ]
         return [tuple(row) for row in rows], unread_note(troubles) + sorted(machine.notes)
 
     return with_cache(context, "routes", SCHEMA, run)
 
 
-def _registered(context: Context) -> Rows:
-    frameworks, lines = candidates.serving(context)
+def _registered(context: Context, tests: bool) -> Rows:
+    frameworks, lines = candidates.serving(context, tests=tests)
     if not lines:
         return [], []
     from gitgraph._query.routes.handlers import entries
@@ -90,9 +93,9 @@ def _registered(context: Context) -> Rows:
     return _explored(context, lines, lambda machine: entries(machine, frameworks))
 
 
-def routes(context: Context) -> tuple[list[Entry], list[str]]:
-    """In the order of their paths, guesses last; and notes."""
-    rows, notes = context.once("routes", lambda: _registered(context))
+def routes(context: Context, *, tests: bool = True) -> tuple[list[Entry], list[str]]:
+    """In the order of their paths, guesses last; and notes. Without `tests`, those are not read."""
+    rows, notes = context.once(f"routes {tests}", lambda: _registered(context, tests))
     entries = list(map(Entry._make, rows))
     if any(entry.framework == "spring" for entry in entries):
         entries = _under_context_paths(context, entries)
@@ -135,7 +138,7 @@ def _requested(context: Context) -> Rows:
 
     def work(machine: Any) -> list[Any]:
         observer = Requesting(machine)
-        machine.explore()
+        machine.explore(lambda wrappers: candidates.handing_paths(context, wrappers))
         return [(r.method, r.path, around(context, r.site), *r.site) for r in observer.requests()]
 
     lines = candidates.requesting(context)

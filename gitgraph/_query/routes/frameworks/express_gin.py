@@ -16,6 +16,7 @@ from gitgraph._query.routes.values import (
 EXPRESS_METHODS = frozenset({*VERBS, "all", "use", "route"})
 _STATIC = {"Static": "/*filepath", "StaticFS": "/*filepath", "StaticFile": ""}
 GIN_METHODS = frozenset({*map(str.upper, VERBS), *_STATIC, "Any", "Handle", "Match", "Group"})
+_MAX_NESTING = 4
 _GIN = "github.com/gin-gonic/gin."
 _EXPRESS = ("express", "express.default")
 _EXPRESS_ROUTERS = ("express.Router", "express-promise-router")
@@ -44,8 +45,9 @@ def _group(registry: Registry, parent: Router, paths: Value, call: Call) -> Rout
 
 def _last(call: Call) -> Value:
     handler = call.given(-1, default=UNKNOWN)
-    while isinstance(items := force(handler), list) and items and items[-1] is not items:
-        handler = items[-1]
+    for _ in range(_MAX_NESTING):
+        if isinstance(items := force(handler), list) and items:
+            handler = items[-1]
     return handler
 
 

@@ -50,7 +50,7 @@ def _add(registry: Registry, router: Router, name: str, call: Call, view: Value)
     path, given = as_text(call.get(0, "rule", "path")), call.get(None, "methods")
     methods = [name.upper()] if name in VERBS else given and method_names(given)
     methods = ["WEBSOCKET"] if "websocket" in name else methods
-    endpoint = call.get(1 if name == "add_url_rule" else None, "endpoint")
+    endpoint = call.get(1 if name == "add_url_rule" else None, "endpoint", "name")
     label = endpoint if isinstance(endpoint, str) else getattr(view, "name", "")
     label = f"{router.name}.{label}".lstrip(".")
     kind = view_class(view)

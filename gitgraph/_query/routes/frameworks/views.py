@@ -1,7 +1,16 @@
 """Finding the function or class in what is given as a handler."""
 
 from gitgraph._query.routes.frameworks.registry import VERBS
-from gitgraph._query.routes.values import Class, Function, Later, Member, Outside, Value, force
+from gitgraph._query.routes.values import (
+    Class,
+    Function,
+    Instance,
+    Later,
+    Member,
+    Outside,
+    Value,
+    force,
+)
 
 _MAX_WRAPPERS = 6
 
@@ -16,11 +25,14 @@ def unwrapped(handler: Value, depth: int = 0) -> Function | Class | None:
         for argument in call.arguments[: 1 if is_view else None] if call else ():
             inner = unwrapped(argument, depth + 1)
             # A class that is handed to a function is more often a form or a model.
-            if inner and (is_view or not isinstance(force(argument), Class)):
+            if inner and (is_view or not isinstance(force(argument), Class | Instance)):
                 return inner
         if isinstance(handler, Outside):
             return None
         handler = handler.step()
+    if isinstance(handler, Instance):
+        call = handler.kind.find("__call__")
+        return call if isinstance(call, Function) else handler.kind
     if isinstance(handler, Member) and isinstance(handler.owner, Function | Class):
         return handler.owner
     return handler if isinstance(handler, Function | Class) else None
