@@ -100,6 +100,23 @@ PROJECTS = {
                 def maybe(self): pass
             """,
     },
+    "python module as a value": {
+        "app.py": "from pkg import (\n  base as b,\n  other,\n)\nprint(b, other.used)\n",
+        "pkg/base.py": "MAYBE_DEBUG = True\n",
+        "pkg/other.py": LIB,
+    },
+    "cpp": {
+        "a.cpp": """
+            namespace {
+            class View : public QWidget {
+              private:
+                void paintEvent(int) {}
+            };
+            void dead() {}
+            }
+            int main() { View view; }
+            """,
+    },
     "typescript": {
         "main.ts": "import { used } from './lib'\nused()\n",
         "lib.ts": """
@@ -115,6 +132,9 @@ PROJECTS = {
             const deadArrow = () => 1
             type DeadType = { a: number }
             export default function page() {}
+            declare module 'outside' {
+              interface Extra {}
+            }
             function maybeInMarkup() {}
             class Box {
               private deadPrivate() {}
@@ -124,6 +144,7 @@ PROJECTS = {
             }
             class Page extends Base {
               componentDidMount() {}
+              private maybeTransform() {}
             }
             """,
         "index.html": b"<maybe-in-markup>",
@@ -232,6 +253,7 @@ PROJECTS = {
         "a.php": "<?php\nclass A {\n  private function deadPhp() {}\n  function __get($n) {}\n}\n"
         "new A;\n",
         "a.rb": "class A\n  def initialize; end\n  def maybe_ruby; end\nend\nA.new\n",
+        "b.rb": "class B < Outside\n  private def after_login; end\nend\nB.new\n",
         "a.swift": "private func deadSwift() {}\n",
         "a.sh": "maybe_shell() { :; }\n",
         "a.sql": "CREATE TABLE people (id int);\n",
@@ -280,7 +302,7 @@ def test_the_command(repo):
     repo.commit({"app.py": APP, "lib.py": LIB, "sub/tool.py": "def maybe(): pass\n"})
     first, second = repo.cli("unused").stdout.splitlines()
     assert first == "lib.py:5: dead [sure]: def dead():"
-    assert second.startswith("sub/tool.py:1: maybe [guess] [nothing imports its file")
+    assert second.startswith("sub/tool.py:1: maybe [guess] [the product does not import")
     page = repo.json("unused", "--limit", "1", cwd="sub")
     assert (page["total"], page["results"][0]["sure"]) == (2, True)
     assert repo.json("unused", "--cursor", page["next"])["results"][0]["name"] == "maybe"

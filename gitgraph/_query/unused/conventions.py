@@ -13,7 +13,7 @@ _IMPLICIT_MODIFIERS = frozenset(
     "override operator implicit given extern external native partial declare".split()  # noqa: SIM905
 )
 _CALLED_BY_NAME = {
-    "python": r"_\w+_$|pytest_|(?:lambda_)?handler$|application$|urlpatterns$|app_name$"
+    "python": r"_\w+_$|pytest_|[pt]_|(?:lambda_)?handler$|application$|urlpatterns$|app_name$"
     r"|handler\d{3}$|create_app$|make_app$|Meta$|Config$|Media$",
     "go": r"init$|(?:String|GoString|Error|Unwrap|Is|As|Format|ServeHTTP|Len|Less|Swap|Scan|Value"
     r"|(?:Unm|M)arshal\w+)$",
@@ -21,7 +21,9 @@ _CALLED_BY_NAME = {
     r"|(?:read|write)(?:Object|Resolve|Replace|ObjectNoData)|premain|agentmain|valueOf)$",
     "csharp": r"(?:Dispose(?:Async)?|Deconstruct|Get(?:Async)?Enumerator|GetAwaiter|Configure\w*"
     r"|Invoke(?:Async)?|Program|Startup)$|ShouldSerialize",
-    "javascript": r"(?:constructor|default|toString|toJSON|valueOf|then|handleEvent)$",
+    "javascript": r"(?:constructor|default|toString|toJSON|valueOf|then|handleEvent|GET|POST"
+    r"|PUT|PATCH|DELETE|HEAD|OPTIONS|get(?:Static|ServerSide)P\w+"
+    r"|generate(?:Metadata|StaticParams)|(?:de)?activate)$",
     "php": r"__",
     "ruby": r"(?:initialize\w*|method_missing|respond_to_missing\?|to_\w+|inspect|each|hash|eql\?"
     r"|included|extended|inherited|prepended|call|coerce)$",
@@ -61,6 +63,12 @@ def _is_expression(written: Written) -> bool:
     return above.endswith((*"(,=:?&|[", "=>"))
 
 
+def _is_ambient(written: Written) -> bool:
+    """Inside `declare global` or `declare module`, which add to types from elsewhere."""
+    outermost = re.findall(r"^[\w}].*", written.lines(1, written.symbol.line), re.MULTILINE)
+    return bool(outermost) and outermost[-1].startswith("declare ")
+
+
 def is_hook(written: Written, parent: Written | None, references: References) -> bool:
     symbol, language = written.symbol, written.language
     called = _CALLED_BY_NAME.get("javascript" if language in JAVASCRIPT else language)
@@ -73,6 +81,8 @@ def is_hook(written: Written, parent: Written | None, references: References) ->
         # A macro made it.
         or symbol.name.lower() not in written.body.lower()
     ):
+        return True
+    if language in JAVASCRIPT and _is_ambient(written):
         return True
     if language in JAVASCRIPT and not is_member(written, parent):
         return "default" in written.modifiers or _is_expression(written)
@@ -94,8 +104,8 @@ def is_private(written: Written) -> bool:
     symbol = written.symbol
     if written.language in JAVASCRIPT and symbol.parent:
         return "private" in written.modifiers or symbol.name.startswith("#")
-    if written.language == "rust" and symbol.parent:
-        return False  # the methods of a trait's `impl` have no `pub`
+    if symbol.parent and (written.language in ("rust", "ruby") or written.language in C_FAMILY):
+        return False  # whatever it is marked, a base or a trait from outside can call it
     return bool(symbol.flags & Flag.PRIVATE) or "private" in written.modifiers
 
 
@@ -125,7 +135,11 @@ def doubt(written: Written, parent: Written | None, references: References) -> s
         return "the same declaration may define something else"
     if symbol.kind == "macro" and language in C_FAMILY and f"{symbol.name}(" not in written.head:
         return "a header from outside may read it"
-    if language == "csharp" and parent and references.meets_outside_type(symbol.parent):
+    if (
+        language in JAVASCRIPT | {"csharp"}
+        and parent
+        and references.meets_outside_type(symbol.parent)
+    ):
         return "a framework may call it by reflection"
     if member and not private:
         if language == "go" or (language in _LOADED_BY_PATH and _PROTOCOL.match(symbol.name)):
@@ -136,6 +150,8 @@ def doubt(written: Written, parent: Written | None, references: References) -> s
         if symbol.kind in _DATA_KINDS and _SETTINGS.search(symbol.path):
             return "it may be a setting"
         is_script = "__main__" in written.lines(1, 1 << 30)
-        if symbol.file not in references.importers and not is_script:
-            return "nothing imports its file, which a tool may load"
+        if not (is_script or references.is_imported_by_product(symbol.file)):
+            return "the product does not import its file, which a tool may load"
+        if language == "python" and references.is_handed_on(symbol.file):
+            return "its module is handed to other code"
     return None

@@ -53,6 +53,8 @@ class Exposure:
             return self._python(written)
         if language in JAVASCRIPT:
             return self._javascript(written)
+        if language == "go" and "//go:build mage" in written.lines(1, symbol.line):
+            return EXPORTED
         if language == "go" and (
             "/internal/" in f"/{symbol.path}"
             or re.search(r"^package main\b", written.lines(1, symbol.line), re.MULTILINE)

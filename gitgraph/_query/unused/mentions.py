@@ -78,9 +78,9 @@ def mentions(
     for suspect in suspects:
         for spelling in dict.fromkeys(_spellings(suspect.symbol)):
             spelt = spelling.encode(errors="replace")
-            pieces = spelt.translate(_WORDS).split()
-            longest = max(pieces, key=len, default=b"")
-            sought.setdefault(longest, []).append((suspect, set(pieces), spelt))
+            parts = spelt.translate(_WORDS).split()
+            longest = max(parts, key=len, default=b"")
+            sought.setdefault(longest, []).append((suspect, set(parts), spelt))
     found: dict[int, str] = {}
     total = len(tracked.blobs)
     for done, (path, text) in enumerate(tracked.texts(tracked.blobs), 1):

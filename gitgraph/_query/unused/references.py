@@ -6,16 +6,20 @@ import re
 from gitgraph._facts.model import FUNCTION_KINDS, SYMBOL_BITS, Flag
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.guesses import guess_targets
+from gitgraph._query.testing import is_test
 
 #: Bases that call nothing of a subclass by an ordinary name.
 _INERT_BASES = frozenset({"object", "Object", "ABC", "Generic", "Exception"})
+_IMPORT = re.compile(r"^[ \t]*(?:from +\S+ +)?import +(\([^)]*\)|.*)", re.MULTILINE)
 
 
 class References:
     """Of a graph that is wholly linked."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, reader: Context) -> None:
         self._context = context
+        self._reader = reader
+        self._handed_on: dict[int, bool] = {}
         db = context.db
         #: Used from outside itself, or holding something that is.
         self.used: set[int] = set()
@@ -48,6 +52,19 @@ class References:
             chain.append(number)
             number = self._parents.get(number)
         return chain
+
+    def is_imported_by_product(self, file: int) -> bool:
+        return not all(is_test(self._context.path(n)) for n in self.importers.get(file, ()))
+
+    def is_handed_on(self, file: int) -> bool:
+        """Whether a Python module is a value somewhere, as in `config.from_object(defaults)`."""
+        if file not in self._handed_on:
+            path = posixpath.splitext(self._context.path(file))[0].removesuffix("/__init__")
+            stem = re.escape(posixpath.basename(path))
+            self._reader.load_sources(importers := self.importers.get(file, []))
+            texts = [self._reader.source(importer, 1, 1 << 30) for importer in importers]
+            self._handed_on[file] = any(_is_value(stem, text) for text in texts)
+        return self._handed_on[file]
 
     def is_guessed(self, symbol: SymbolRow) -> bool:
         graph = self._context.graph
@@ -109,6 +126,13 @@ class References:
     def _has_outside_base(self, number: int) -> bool:
         known = [base for base in self._bases.get(number, ()) if base in self._parents]
         return len(self._base_names(number)) > len(known)
+
+
+def _is_value(module: str, text: str) -> bool:
+    imported = " ".join(_IMPORT.findall(text))
+    names = [alias or module for alias in re.findall(rf"\b{module}\b(?: as (\w+))?", imported)]
+    value = rf"[(\[,=:]\s*(?:\w+\.)*(?:{'|'.join(names)})(?:\s*[,)\]}}\n]|\.__dict__)"
+    return bool(names and re.search(value, _IMPORT.sub("", text)))
 
 
 def _closure(start: set[int], steps: dict[int, set[int]]) -> set[int]:

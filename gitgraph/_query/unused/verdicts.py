@@ -47,9 +47,9 @@ class _Judge:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.tracked = Tracked(context)
-        self.references = References(context)
         # Of its own, since a graph may have been told to read no text.
         self._reader = Context(context.view, context.reporter)
+        self.references = References(context, self._reader)
         self._exposure = Exposure(self._reader, self.tracked, self.references)
         self.spared: Counter[str] = Counter()
 
