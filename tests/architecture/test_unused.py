@@ -93,6 +93,7 @@ PROJECTS = {
     },
     "python reflection": {
         "app.py": "import sys, verbs\ngetattr(verbs, sys.argv[1])(verbs.Shell())\n",
+        "table.py": "def _table():\n    def maybe_local(): pass\n    return locals()\n_table()\n",
         "verbs.py": """
             def maybe_verb(): pass
             class Shell:
@@ -216,6 +217,7 @@ PROJECTS = {
                 private void Start() {}
             }
             static class Extensions { internal static void Shout(this string s) {} }
+            static class MaybeBlock { extension(string s) { internal int Size => 1; } }
             class Player : MonoBehaviour { void MaybeUpdate() {} }
             """,
     },

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from gitgraph._facts.model import Flag
 from gitgraph._git.repository import decode_path
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow
@@ -78,12 +79,13 @@ class Reflection:
             for kind, part in (("prefix", name[:cut]), ("suffix", name[cut:]))
             for scope in (family, *relatives)
         ]
+        if symbol.flags & Flag.LOCAL or not symbol.parent:
+            keys.append((symbol.path, "globals", ""))
         if symbol.parent:
             holder = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
             keys += [(path, "members", "") for path in relatives]
         else:
             folder, file = posixpath.split(posixpath.splitext(symbol.path)[0])
             holder = posixpath.basename(folder) if file in ("__init__", "index") else file
-            keys.append((symbol.path, "globals", ""))
         keys.append((family, "object", holder.lower().replace("_", "")))
         return next((self._clues[key] for key in keys if key in self._clues), None)

@@ -1,5 +1,6 @@
 """Sorting the symbols that no edge leads to: spared, doubtful, or surely unused."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from gitgraph._query.unused.source import JAVASCRIPT, Written
 _DECLARATIVE = frozenset({"sql", "hcl", "graphql", "protobuf", "dockerfile"})
 _STUBS = (".pyi", ".d.ts", ".d.mts", ".d.cts", ".mli")
 _HOLDERS = ("class", "struct", "enum", "union")
+_EXTENDS = re.compile(r"\bthis\s+\w|\bextension\s*[(<]")
 _NOT_JUDGED = ("module", "namespace", "block")
 
 
@@ -90,7 +92,11 @@ class _Judge:
                     doubt = "it is public, so code outside may use it"
                 elif self._context.graph.rows[file].note:
                     doubt = "its file could not be read in full"
-                elif item.language == "csharp" and "(this " in item.body and symbol.kind == "class":
+                elif (
+                    item.language == "csharp"
+                    and symbol.kind == "class"
+                    and _EXTENDS.search(item.body)
+                ):
                     doubt = "its extension methods are called without its name"
                 yield Suspect(symbol, item.first_line), doubt
 
