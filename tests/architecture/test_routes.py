@@ -71,6 +71,14 @@ def test_flask(repo):
             @loose.post("/end")
             def end(): ...
 
+            def page(path):
+                def register(view):
+                    loose.add_url_rule("/pages" + path, view_func=view)
+                return register
+
+            @page("/about")
+            def about(): ...
+
             def plugin(host):
                 @host.route("/plug")
                 def plug(): ...
@@ -87,6 +95,7 @@ def test_flask(repo):
         GET /items Base.get
         POST /items Items.post
         POST {?}/loose/end end ?
+        GET {?}/loose/pages/about about ?
         GET {?}/plug plugin.plug ?
         """)
 
@@ -236,6 +245,7 @@ def test_express(repo):
             const { BASE } = require("./config");
             const app = express();
             app.get("port");
+            app.use("/hook", (q, s) => s.end()).use("/logged", (q, s, next) => next());
             ["/v1", "/v2"].forEach((v) => app.use(BASE + v, log(), require("./users")));
             require("./health")(app);
             app.use("/shop", require("./shop").default);
@@ -266,6 +276,7 @@ def test_express(repo):
         DELETE /api/v1/:id remove
         DELETE /api/v2/:id remove
         ANY /health inline
+        ANY /hook inline
         POST /shop Shop.buy
         """)
 

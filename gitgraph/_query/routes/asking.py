@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Unpack
 
-    from gitgraph._answers import Answer
+    from gitgraph._answers.questions import Answer
     from gitgraph._query.asking import Options
 
 

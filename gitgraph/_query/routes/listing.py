@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gitgraph._answers import Answer, Result, Route
+from gitgraph._answers.questions import Answer, Result, Route
 from gitgraph._query import unread
 from gitgraph._query.context import Context
 from gitgraph._query.paging import Page, answer

@@ -122,7 +122,7 @@ class Machine(Evaluator):
             for step in code[1]:
                 self._note_builders(step, file)
         elif code and code[0] in ("set", "declare") and code[1]:
-            value = code[2] or ("do",)
+            value: Code = code[2] or ("do",)
             if value[0] in ("function", "type") and self._holds_line(value, file):
                 self.builders.add(str(code[1][-1]).rpartition(".")[2])
                 self._note_builders(value[7] if value[0] == "type" else None, file)
@@ -205,6 +205,10 @@ class Machine(Evaluator):
             decorator = decorator.value if isinstance(decorator, Later) else decorator
             if isinstance(decorator, Decorator):
                 decorator.apply(target)
+            elif isinstance(decorator, Function) and self._holds_line(
+                decorator.code, decorator.scope.file
+            ):
+                self.apply(decorator, Call([target], {}, target.site))
 
     def _try(self, function: Function) -> None:
         nothing, owner = Call([], {}, function.site), function.owner

@@ -5,6 +5,7 @@ from gitgraph._query.routes.values import (
     HOLE,
     UNKNOWN,
     Call,
+    Function,
     Outside,
     Router,
     Value,
@@ -60,6 +61,10 @@ def _mount(registry: Registry, router: Router, call: Call) -> None:
     for child in given:
         for path in paths or [""] if isinstance(child, Router) else ():
             registry.mount(router, child, path, call)
+    # With no `next`, it is no middleware.
+    if given and isinstance(last := given[-1], Function) and len(last.code[6]) == 2:
+        for path in paths:
+            registry.add(router, [ANY], path, last, call)
 
 
 def use_express(registry: Registry, router: Router, name: str, call: Call) -> Value:
