@@ -41,12 +41,12 @@ __all__ = [
 # Loaded on first use: the hook and its workers import this package too, and need none of it.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gitgraph._answers import Answer, Result, Route
+    from gitgraph._answers.changes import Affected, Dangling, Diff, Impact
+    from gitgraph._answers.context import Snippet, TaskContext
+    from gitgraph._answers.overview import Overview
+    from gitgraph._answers.questions import Answer, Result, Route
+    from gitgraph._answers.rows import Rows
     from gitgraph._api import Graph, supported_languages
-    from gitgraph._change_answers import Affected, Dangling, Diff, Impact
-    from gitgraph._context_answers import Snippet, TaskContext
-    from gitgraph._overview_answers import Overview
-    from gitgraph._query_answers import Rows
     from gitgraph._results import (
         Check,
         Diagnosis,
@@ -71,13 +71,11 @@ else:
         homes = {
             "Graph": "_api",
             "supported_languages": "_api",
-            "Answer": "_answers",
-            "Result": "_answers",
-            "Route": "_answers",
-            "Overview": "_overview_answers",
-            "Rows": "_query_answers",
-            **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_change_answers"),
-            **dict.fromkeys(("Snippet", "TaskContext"), "_context_answers"),
+            **dict.fromkeys(("Answer", "Result", "Route"), "_answers.questions"),
+            "Overview": "_answers.overview",
+            "Rows": "_answers.rows",
+            **dict.fromkeys(("Affected", "Dangling", "Diff", "Impact"), "_answers.changes"),
+            **dict.fromkeys(("Snippet", "TaskContext"), "_answers.context"),
         }
         return getattr(import_module(f"gitgraph.{homes.get(name, '_results')}"), name)
 

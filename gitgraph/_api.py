@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self, TypeVar
 
-    from gitgraph._change_answers import Diff, Impact
+    from gitgraph._answers.changes import Diff, Impact
     from gitgraph._query.changes.comparison import Comparison
     from gitgraph._query.context import Context
     from gitgraph._results import (

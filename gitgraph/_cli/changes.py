@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator
 
-from gitgraph._cli.render import count, open_graph, print_json
+from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.terminal import complain, quoted, safe
 from gitgraph._errors import UsageError
+from gitgraph._wording import code_span, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gitgraph._answers.changes import Affected, Diff, Impact
     from gitgraph._api import Graph
-    from gitgraph._change_answers import Affected, Diff, Impact
 
 #: Keeps a report well within what hosts accept as one comment.
 _MARKDOWN_ROWS, _MARKDOWN_WIDTH = 40, 200
@@ -118,10 +118,7 @@ def _print_notes(answer: Diff) -> None:
 
 
 def _code(text: str) -> str:
-    """A code span that no name can end, so that it never becomes a link, a tag or a mention."""
-    text = safe(text if len(text) <= _MARKDOWN_WIDTH else text[: _MARKDOWN_WIDTH - 3] + "...")
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"
+    return code_span(text if len(text) <= _MARKDOWN_WIDTH else text[: _MARKDOWN_WIDTH - 3] + "...")
 
 
 def _section(title: str, items: list[str]) -> Iterator[str]:

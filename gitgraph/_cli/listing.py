@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from gitgraph._answers import Answer, Result, Route
+    from gitgraph._answers.questions import Answer, Result, Route
 
 _PATH, _LINE, _NAME, _DOUBT, _MARK = "35", "32", "1", "33", "36"
 

@@ -1,8 +1,9 @@
 """`map`."""
 
-from gitgraph._cli.render import count, open_graph, print_json
+from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.terminal import complain, quoted
 from gitgraph._errors import UsageError
+from gitgraph._wording import count
 
 
 def map(*, range: str | None, output: str | None, impact: bool, rev: str | None, json: bool) -> int:

@@ -1,8 +1,9 @@
 """The `precise` command."""
 
-from gitgraph._cli.render import count, open_graph, print_json
+from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.terminal import complain, safe
 from gitgraph._results import ToolRun
+from gitgraph._wording import count
 
 
 def _summary(run: ToolRun) -> str:

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from gitgraph._answers import Answer
+    from gitgraph._answers.questions import Answer
 
 _NOTHING = {
     "callers": "has no callers",

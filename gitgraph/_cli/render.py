@@ -17,7 +17,3 @@ def print_json(body: object) -> None:
     import json
 
     print(json.dumps(body))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -2,9 +2,10 @@
 
 import sys
 
-from gitgraph._cli.render import count, open_graph, print_json
+from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.screen import start_pager
 from gitgraph._cli.terminal import safe
+from gitgraph._wording import count
 
 
 def context(

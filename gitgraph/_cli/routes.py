@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from gitgraph._answers import Route
+from gitgraph._answers.questions import Route
 from gitgraph._cli.listing import Listing
 from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.screen import check_color, start_pager, wants_color

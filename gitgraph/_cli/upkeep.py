@@ -1,8 +1,9 @@
 """The commands that set up and look after the snapshot."""
 
-from gitgraph._cli.render import count, open_graph, print_json
+from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.terminal import complain, quoted, safe
 from gitgraph._results import SetupReport, Skipped, SnapshotReport, Status
+from gitgraph._wording import count
 
 _LISTED = 20
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection
     from typing import Any, TypedDict, TypeVar, Unpack
 
-    from gitgraph._answers import Answer
+    from gitgraph._answers.questions import Answer
     from gitgraph._query.context import Context
 
     _T = TypeVar("_T")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS
 from gitgraph._languages import language_of
 from gitgraph._query import unread

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gitgraph._answers import Answer
+from gitgraph._answers.questions import Answer
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS
 from gitgraph._query import unread

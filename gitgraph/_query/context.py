@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from gitgraph._answers import Result
+from gitgraph._answers.questions import Result
 from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS, Flag
 from gitgraph._git.objects import read_blobs
 from gitgraph._git.repository import decode_path

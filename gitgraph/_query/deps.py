@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from gitgraph._answers import Answer
+from gitgraph._answers.questions import Answer
 from gitgraph._facts.model import SYMBOL_BITS, Flag, Use
 from gitgraph._languages import language_of
 from gitgraph._query import unread

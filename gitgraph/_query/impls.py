@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._query import unread
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.paging import Page, answer

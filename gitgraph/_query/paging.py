@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._errors import UsageError
 from gitgraph._query import unread
 from gitgraph._query.context import Context

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._facts.model import FILE_NAME, SYMBOL_BITS, TYPE_KINDS
 from gitgraph._languages import language_of
 from gitgraph._query import unread

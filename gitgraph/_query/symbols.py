@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS, Flag
 from gitgraph._git.repository import decode_path, encode_path

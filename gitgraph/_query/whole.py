@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Mapping
     from typing import IO, Any
 
+    from gitgraph._answers.rows import Rows
     from gitgraph._index.stopping import StoppableRepository
     from gitgraph._query.context import Context
-    from gitgraph._query_answers import Rows
     from gitgraph._reporter import Reporter
 
 DEFAULT_QUERY_SECONDS = 10

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from gitgraph._change_answers import Affected, Diff
+from gitgraph._answers.changes import Affected, Diff
 from gitgraph._facts.record import PARTLY
 from gitgraph._languages import language_of
 from gitgraph._link.linker import STAR

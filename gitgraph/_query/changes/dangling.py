@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from gitgraph._change_answers import Dangling
+from gitgraph._answers.changes import Dangling
 from gitgraph._facts.model import MODULE_KEY, SYMBOL_BITS, Flag
 from gitgraph._languages import language_of
 from gitgraph._query.calls import _uses

@@ -3,7 +3,7 @@
 import heapq
 from typing import Literal, NamedTuple
 
-from gitgraph._change_answers import Impact
+from gitgraph._answers.changes import Impact
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
 from gitgraph._query.changes.comparison import Comparison, affected, described
 from gitgraph._query.changes.dependents import Dependents, Step
@@ -12,6 +12,7 @@ from gitgraph._query.changes.versions import is_module
 from gitgraph._query.context import SymbolRow
 from gitgraph._query.paging import Page
 from gitgraph._query.testing import is_test
+from gitgraph._wording import count
 
 #: Following a symbol links the files that name it, so this bounds the work.
 MAX_FOLLOWED = 600
@@ -126,7 +127,7 @@ class _Walk:
                 self._add(step, item.distance + 1, symbol.id, guessed=item.guessed)
         if beyond := len(too_far - self.found.keys()):
             self.notes.append(
-                f"stopped at depth {self._depth}, with {_count(beyond, 'symbol')} one step further"
+                f"stopped at depth {self._depth}, with {count(beyond, 'symbol')} one step further"
             )
         if unfollowed:
             self.notes.append(
@@ -135,10 +136,6 @@ class _Walk:
             )
         if vague := self._dependents.vague:
             self.notes.append(f"guesses at common names were not followed: {_some(sorted(vague))}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _some(names: list[str]) -> str:
@@ -156,17 +153,17 @@ def _risk(comparison: Comparison, walk: _Walk, tests: list[str]) -> tuple[Level,
     sure = [r for r in reached if not r.guessed]
     high, medium = [], []
     if broken := [site for site in comparison.dangling if site.confidence != "guess"]:
-        high.append(f"{_count(len(broken), 'use')} left pointing at nothing")
+        high.append(f"{count(len(broken), 'use')} left pointing at nothing")
     elif comparison.dangling:
-        medium.append(f"{_count(len(comparison.dangling), 'use')} perhaps left pointing at nothing")
+        medium.append(f"{count(len(comparison.dangling), 'use')} perhaps left pointing at nothing")
     resigned = {change.symbol.id for change in product if change.kind == "signature"}
     if stale := [r for r in sure if r.distance == 1 and r.via in resigned]:
-        medium.append(f"a signature changed, but not {_count(len(stale), 'symbol')} using it")
+        medium.append(f"a signature changed, but not {count(len(stale), 'symbol')} using it")
     hidden = Flag.PRIVATE | Flag.LOCAL
     gone = [c.old for c in product if c.old and c.kind in ("removed", "moved")]
     if public := [s for s in gone if not s.flags & hidden and not s.name.startswith(("_", "<"))]:
-        medium.append(f"{_count(len(public), 'public symbol')} removed or moved")
-    spread = f"{_count(len(reached), 'symbol')} outside the tests affected, {len(sure)} surely"
+        medium.append(f"{count(len(public), 'public symbol')} removed or moved")
+    spread = f"{count(len(reached), 'symbol')} outside the tests affected, {len(sure)} surely"
     if len(sure) >= _MANY:
         high.append(spread)
     elif len(reached) >= _SEVERAL:
@@ -176,7 +173,7 @@ def _risk(comparison: Comparison, walk: _Walk, tests: list[str]) -> tuple[Level,
     if walk.notes:
         medium.append("the search was cut short")
     if unknown := [path for path in comparison.uncovered if not path.endswith(_PROSE)]:
-        medium.append(f"{_count(len(unknown), 'changed file')} not covered by the graph")
+        medium.append(f"{count(len(unknown), 'changed file')} not covered by the graph")
     if high or medium:
         return "high" if high else "medium", high + medium
     if comparison.changes:

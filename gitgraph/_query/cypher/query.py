@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 
 import xxhash
 
+from gitgraph._answers.rows import Rows
 from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._index.stopping import StoppableRepository
 from gitgraph._query import unread
@@ -19,7 +20,6 @@ from gitgraph._query.cypher.guard import checked, parameter_names
 from gitgraph._query.cypher.tables import omitted_guesses
 from gitgraph._query.export.jsonl import json_lines, records
 from gitgraph._query.export.selection import Selection
-from gitgraph._query_answers import Rows
 from gitgraph._reporter import Reporter
 
 _MAX_SECONDS, _LEAST_MEGABYTES, _MAX_MEGABYTES = 86_400, 128, 1 << 20

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal, Unpack
 
-    from gitgraph._answers import Answer
-    from gitgraph._overview_answers import Overview
+    from gitgraph._answers.overview import Overview
+    from gitgraph._answers.questions import Answer
     from gitgraph._query.asking import Options
     from gitgraph._query.context import Context
 

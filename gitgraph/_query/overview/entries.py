@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from gitgraph._overview_answers import EntryRow
+from gitgraph._answers.overview import EntryRow
 from gitgraph._query.context import Context
 from gitgraph._query.overview.roles import SOURCE, role_of, roles
 from gitgraph._query.overview.tracked import Tracked

@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 
+from gitgraph._answers.overview import HotspotRow
 from gitgraph._git.patches import main_line
 from gitgraph._git.repository import GitError, decode_path
-from gitgraph._overview_answers import HotspotRow
 from gitgraph._query.context import Context
 
 _MAX_COMMITS = 1000

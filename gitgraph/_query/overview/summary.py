@@ -5,9 +5,9 @@ from collections import Counter
 from copy import deepcopy
 from typing import Any
 
+from gitgraph._answers.overview import LanguageRow, ModuleRow, Overview, SymbolRow
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import SYMBOL_BITS, TYPE_KINDS
-from gitgraph._overview_answers import LanguageRow, ModuleRow, Overview, SymbolRow
 from gitgraph._query import unread
 from gitgraph._query.context import Context
 from gitgraph._query.overview.entries import entry_points

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections import Counter
 
+from gitgraph._answers.overview import CycleRow, LinkRow
 from gitgraph._facts.model import SYMBOL_BITS
-from gitgraph._overview_answers import CycleRow, LinkRow
 from gitgraph._query.context import Context
 from gitgraph._query.overview.modules import WRITTEN, Module, file_links
 from gitgraph._query.overview.roles import EXAMPLES, SOURCE, TESTS

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection
     from typing import Literal, TypeVar, Unpack
 
-    from gitgraph._answers import Answer
-    from gitgraph._context_answers import TaskContext
+    from gitgraph._answers.context import TaskContext
+    from gitgraph._answers.questions import Answer
     from gitgraph._index.stopping import StoppableRepository
     from gitgraph._query.asking import Options
     from gitgraph._query.changes.comparison import Comparison

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gitgraph._context_answers import Snippet, TaskContext
+from gitgraph._answers.context import Snippet, TaskContext
 from gitgraph._query.retrieval.tokens import count_tokens
 
 

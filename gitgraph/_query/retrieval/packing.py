@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from gitgraph._context_answers import Snippet, TaskContext
+from gitgraph._answers.context import Snippet, TaskContext
 from gitgraph._facts.model import FILE_NAME
 from gitgraph._query.context import Context, SymbolRow
 from gitgraph._query.retrieval.budget import Budget

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._query.context import Context
 from gitgraph._query.paging import Page, answer

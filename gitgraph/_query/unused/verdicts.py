@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitgraph._answers import Answer, Result
+from gitgraph._answers.questions import Answer, Result
 from gitgraph._facts.model import FUNCTION_KINDS, SYMBOL_BITS, Flag
 from gitgraph._languages import language_of
 from gitgraph._query.context import Context, SymbolRow

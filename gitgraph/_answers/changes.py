@@ -1,20 +1,16 @@
-"""What `diff` and `impact` return. `to_json` gives the object that `--json` prints."""
+"""What `diff` and `impact` return."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
+
+from gitgraph._answers.parts import Answered, Located
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Affected:
+class Affected(Located):
     """A symbol that a change touches or reaches. A removed one is described as it was."""
 
-    id: str
-    name: str
-    kind: str
-    path: str
-    line: int
-    confidence: str = "resolved"
     signature: str | None = None
     #: `added`, `removed`, `moved`, `signature` or `body`; None if it is only reached.
     change: str | None = None
@@ -26,9 +22,6 @@ class Affected:
     relation: str | None = None
     via: str | None = None
     test: bool | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return _present(self)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -43,16 +36,11 @@ class Dangling:
     confidence: str
 
     def to_json(self) -> dict[str, Any]:
-        return _present(self)
-
-
-def _present(record: Affected | Dangling) -> dict[str, Any]:
-    values = {item.name: getattr(record, item.name) for item in fields(record)}
-    return {name: value for name, value in values.items() if value is not None}
+        return asdict(self)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Diff:
+class Diff(Answered):
     """One page of changed symbols. Iterating over it gives them. The other lists are whole."""
 
     status: Literal["ok"] = "ok"
@@ -64,10 +52,6 @@ class Diff:
     dangling: list[Dangling]
     #: Changed files that the graph does not cover, or covers only in part.
     uncovered: list[str]
-    notes: list[str] = field(default_factory=list)
-    parsed: int = 0
-    linked: int = 0
-    skipped: int = 0
 
     def __iter__(self) -> Iterator[Affected]:
         return iter(self.results)
@@ -81,8 +65,7 @@ class Diff:
             "counts": self.counts,
             "dangling": [site.to_json() for site in self.dangling],
             "uncovered": self.uncovered,
-            "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
-            **({"notes": self.notes} if self.notes else {}),
+            **self._closing(),
         }
 
 

@@ -1,12 +1,14 @@
-"""What `query` returns. `to_json` gives the object that `--json` prints."""
+"""What `query` returns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
+
+from gitgraph._answers.parts import Answered
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Rows:
+class Rows(Answered):
     """One page of a query's rows, each a dictionary by column. Iterating over it gives them."""
 
     status: Literal["ok"] = "ok"
@@ -15,11 +17,6 @@ class Rows:
     total: int
     #: The `cursor` that gives the next page.
     next: str | None = None
-    #: Reasons why the results may not be the whole story.
-    notes: list[str] = field(default_factory=list)
-    parsed: int = 0
-    linked: int = 0
-    skipped: int = 0
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return iter(self.results)
@@ -28,12 +25,11 @@ class Rows:
         return len(self.results)
 
     def to_json(self) -> dict[str, Any]:
-        body = {
+        return {
             "status": self.status,
             "columns": self.columns,
             "results": self.results,
             "total": self.total,
             "next": self.next,
-            "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
+            **self._closing(),
         }
-        return body | ({"notes": self.notes} if self.notes else {})

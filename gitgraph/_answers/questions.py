@@ -1,24 +1,20 @@
-"""What questions return. `to_json` gives the object that `--json` prints."""
+"""What most questions return."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from gitgraph._answers.parts import Answered, Located
+
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Result:
+class Result(Located):
     """A symbol, or a place where one is used.
 
     For a use, `path`, `line` and `text` are the site's. The other fields describe the symbol
     around the site (`callers`) or the symbol that is called there (`callees`).
     """
 
-    id: str
-    name: str
-    kind: str
-    path: str
-    line: int
-    confidence: str = "resolved"
     end_line: int | None = None
     signature: str | None = None
     text: str | None = None
@@ -38,11 +34,6 @@ class Result:
     sure: bool | None = None
     doubt: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            name: value for name in self.__slots__ if (value := getattr(self, name)) is not None
-        }
-
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Route(Result):
@@ -61,15 +52,14 @@ class Route(Result):
     callers: list[Result] | None = None
 
     def to_json(self) -> dict[str, Any]:
-        names = (*Result.__slots__, *Route.__slots__)
-        body = {name: value for name in names if (value := getattr(self, name)) is not None}
+        body = Result.to_json(self)
         if self.callers is not None:
             body["callers"] = [caller.to_json() for caller in self.callers]
         return body
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Answer:
+class Answer(Answered):
     """One page of results. Iterating over it gives those results."""
 
     status: Literal["ok", "not_found", "ambiguous"]
@@ -82,14 +72,6 @@ class Answer:
     #: The id of the symbol that the question was taken to be about.
     symbol: str | None = None
     suggestions: list[str] = field(default_factory=list)
-    #: Reasons why the results may not be the whole story.
-    notes: list[str] = field(default_factory=list)
-    #: Source files that this call had to parse.
-    parsed: int = 0
-    #: Source files that this call had to link, wholly or for some names.
-    linked: int = 0
-    #: Source files that are missing from the graph, wholly or in part.
-    skipped: int = 0
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -100,7 +82,6 @@ class Answer:
             "results": [result.to_json() for result in self.results],
             "total": self.total,
             "next": self.next,
-            "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
         }
         if self.hidden:
             body["hidden"] = self.hidden
@@ -108,6 +89,4 @@ class Answer:
             body["symbol"] = self.symbol
         if self.status == "not_found":
             body["suggestions"] = self.suggestions
-        if self.notes:
-            body["notes"] = self.notes
-        return body
+        return body | self._closing()

@@ -1,7 +1,9 @@
-"""What `overview` returns. `to_json` gives the object that `--json` prints."""
+"""What `overview` returns."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
+
+from gitgraph._answers.parts import Answered
 
 
 class LanguageRow(TypedDict):
@@ -61,7 +63,7 @@ class HotspotRow(TypedDict):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Overview:
+class Overview(Answered):
     """The product's code at a glance. Each list has the most telling rows first, as plain dicts."""
 
     status: Literal["ok"] = "ok"
@@ -79,10 +81,6 @@ class Overview:
     set_aside: dict[str, int] = field(default_factory=dict)
     #: The number of commits in which hotspots were looked for.
     commits: int = 0
-    notes: list[str] = field(default_factory=list)
-    parsed: int = 0
-    linked: int = 0
-    skipped: int = 0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -93,17 +91,16 @@ class Overview:
             "totals": self.totals,
             "set_aside": self.set_aside,
             "commits": self.commits,
-            "index": {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped},
-            **({"notes": self.notes} if self.notes else {}),
+            **self._closing(),
         }
 
     def to_text(self) -> str:
         """What the command prints."""
-        from gitgraph._query.overview.printing import printed
+        from gitgraph._answers.overview_text import printed
 
         return printed(self, markdown=False)
 
     def to_markdown(self) -> str:
-        from gitgraph._query.overview.printing import printed
+        from gitgraph._answers.overview_text import printed
 
         return printed(self, markdown=True)

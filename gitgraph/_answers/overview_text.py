@@ -1,25 +1,10 @@
 """An overview as text or as Markdown."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 
-from gitgraph._context_answers import _one_line
-from gitgraph._overview_answers import Overview
-
-
-def _plain(text: str) -> str:
-    return _one_line(text)[:-1]
-
-
-def _code(text: str) -> str:
-    """A code span that no name can end, so that it never becomes a link or a tag."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {_plain(text)} {fence}" if len(fence) > 1 else f"`{_plain(text)}`"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+from gitgraph._answers.overview import Overview
+from gitgraph._wording import code_span, count, one_line
 
 
 def _name(symbol: str) -> str:
@@ -45,14 +30,14 @@ def _sections(o: Overview, code: Callable[[str], str]) -> Iterator[tuple[str, st
     ]
     yield "entry_points", "Entry points", entries
     modules = [
-        f"{code(m['name'])} ({_count(m['files'], 'file')})"
+        f"{code(m['name'])} ({count(m['files'], 'file')})"
         + ": " * bool(m["symbols"])
         + ", ".join([code(_name(symbol)) for symbol in m["symbols"]])
         for m in o.modules
     ]
     yield "modules", "Modules, with their main symbols", modules
     symbols = [
-        f"{place(s['path'], s['line'])}: {code(_name(s['id']))}, by {_count(s['users'], 'file')}"
+        f"{place(s['path'], s['line'])}: {code(_name(s['id']))}, by {count(s['users'], 'file')}"
         for s in o.results
     ]
     yield "results", "Most used", symbols
@@ -69,22 +54,22 @@ def _sections(o: Overview, code: Callable[[str], str]) -> Iterator[tuple[str, st
     ]
     yield "unexpected_links", "Unexpected links", links
     hotspots = [
-        f"{code(h['path'])}: {_count(h['commits'], 'commit')}, used by {_count(h['users'], 'file')}"
+        f"{code(h['path'])}: {count(h['commits'], 'commit')}, used by {count(h['users'], 'file')}"
         for h in o.hotspots
     ]
-    yield "hotspots", f"Hotspots in the last {_count(o.commits, 'commit')}", hotspots
+    yield "hotspots", f"Hotspots in the last {count(o.commits, 'commit')}", hotspots
 
 
 def printed(overview: Overview, *, markdown: bool) -> str:
-    code = _code if markdown else _plain
+    code = code_span if markdown else one_line
     languages = [
-        f"{row['name']} ({_count(row['files'], 'file')}, {_count(row['lines'], 'line')})"
+        f"{row['name']} ({count(row['files'], 'file')}, {count(row['lines'], 'line')})"
         for row in overview.languages
     ]
     if more := overview.totals["languages"] - len(languages):
         languages.append(f"{more} more")
     lines = ["# Overview", ""] * markdown + [f"Languages: {', '.join(languages) or 'none'}"]
-    if aside := [f"{role} ({_count(n, 'file')})" for role, n in overview.set_aside.items()]:
+    if aside := [f"{role} ({count(n, 'file')})" for role, n in overview.set_aside.items()]:
         lines += [""] * markdown + [f"Set aside: {', '.join(aside)}"]
     for section, title, rows in _sections(overview, code):
         if total := overview.totals[section]:

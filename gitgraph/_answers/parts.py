@@ -1,0 +1,34 @@
+"""The fields that all answers share, and those that all their results share."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Located:
+    id: str
+    name: str
+    kind: str
+    path: str
+    line: int
+    confidence: str = "resolved"
+
+    def to_json(self) -> dict[str, Any]:
+        names = self.__dataclass_fields__
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Answered:
+    #: Reasons why the results may not be the whole story.
+    notes: list[str] = field(default_factory=list)
+    #: Source files that this call had to parse.
+    parsed: int = 0
+    #: Source files that this call had to link, wholly or for some names.
+    linked: int = 0
+    #: Source files that are missing from the graph, wholly or in part.
+    skipped: int = 0
+
+    def _closing(self) -> dict[str, Any]:
+        index = {"parsed": self.parsed, "linked": self.linked, "skipped": self.skipped}
+        return {"index": index, "notes": self.notes} if self.notes else {"index": index}
