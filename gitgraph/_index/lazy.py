@@ -7,6 +7,7 @@ from contextlib import closing
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._facts.record import USED
 from gitgraph._index.files import FileGraph, Linked, Row
+from gitgraph._index.stopping import StoppableRepository
 from gitgraph._index.view import View
 from gitgraph._reporter import Reporter
 
@@ -17,6 +18,10 @@ _INSERT_EDGE = f"INSERT INTO edges VALUES {_EDGE}"
 #: Many rows in one statement take half the time.
 _INSERT_EDGES = [(9 * n, _INSERT_EDGE + f", {_EDGE}" * (n - 1)) for n in (100, 10, 1)]
 _INSERT_SYMBOL = f"INSERT INTO symbols VALUES ({', '.join('?' * 11)})"
+
+
+def _go_on() -> None:
+    """Nothing stops this work."""
 
 
 class LazyGraph(FileGraph):
@@ -108,11 +113,13 @@ class LazyGraph(FileGraph):
 
     def _linked(self, files: list[int]) -> Generator[tuple[Linked, list[Row]], None, None]:
         left = dict.fromkeys(files)
-        if len(files) >= MANY_FILES and self._view.store_path:
+        if len(files) >= MANY_FILES and (store := self._view.store_path):
             from gitgraph._index.parallel import link_in_parallel
 
             listing = self._db.execute("SELECT * FROM files").fetchall()
-            with closing(link_in_parallel(self._view.store_path, listing, files)) as results:
+            repository, token = self._view.repository, self._view.get("store")
+            check = repository.check if isinstance(repository, StoppableRepository) else _go_on
+            with closing(link_in_parallel(store, token, listing, files, check)) as results:
                 for linked, symbols in results:
                     del left[linked[0]]
                     yield linked, symbols

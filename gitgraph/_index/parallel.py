@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from queue import Empty, Queue
 
@@ -17,6 +17,7 @@ from gitgraph._processes import Worker, cores, receive, send
 #: Each has to load the files that everything depends on, so more would gain little.
 _MAX_WORKERS = 4
 _BATCH = 8
+_PATIENCE_SECONDS = 0.1
 _Result = tuple[Linked, list[Row]]
 
 
@@ -39,9 +40,12 @@ class _Shares:
 
 
 def link_in_parallel(
-    store_path: str, listing: list[Row], files: list[int]
+    store_path: str, token: str, listing: list[Row], files: list[int], check: Callable[[], None]
 ) -> Generator[_Result, None, None]:
-    """Each file's edges and symbols, in any order. What a worker fails at is left out."""
+    """Each file's edges and symbols, in any order. What a worker fails at is left out.
+
+    `token` is the store's, and `check` raises if the work is to stop.
+    """
     count = min(cores(), _MAX_WORKERS)
     if count < 2:
         return
@@ -50,19 +54,28 @@ def link_in_parallel(
 
     def drive(number: int, worker: Worker) -> None:
         try:
-            if worker.ask(store_path, listing, 2 * ROOM // count):
+            if worker.ask(store_path, token, listing, 2 * ROOM // count):
                 while (batch := shares.take(number)) and (results := worker.ask(*batch)):
                     batches.put(results)
         finally:
             batches.put(None)
 
+    def next_batch() -> list[_Result] | None:
+        while True:
+            check()
+            with suppress(Empty):
+                return batches.get(timeout=_PATIENCE_SECONDS)
+
     workers: list[Worker] = []
+    running = 0
     try:
-        for number in range(count):
-            workers.append(Worker(__name__))
-            threading.Thread(target=drive, args=(number, workers[-1]), daemon=True).start()
-        for _ in workers:
-            while results := batches.get():
+        with suppress(OSError, RuntimeError):  # the system allows no more processes or threads
+            while running < count:
+                workers.append(Worker(__name__))
+                threading.Thread(target=drive, args=(running, workers[-1]), daemon=True).start()
+                running += 1
+        for _ in range(running):
+            while results := next_batch():
                 yield from results
     finally:
         for worker in workers:
@@ -76,8 +89,11 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     jobs, answers = sys.stdin.buffer, sys.stdout.buffer
-    store_path, listing, room = receive(jobs)
-    graph = FileGraph(Store(store_path), listing, room)
+    store_path, token, listing, room = receive(jobs)
+    store = Store(store_path)
+    if store.token() != token:
+        return  # the file has been replaced, and numbers its records in another way
+    graph = FileGraph(store, listing, room)
     del listing
     send(answers, True)
     while files := receive(jobs):
