@@ -17,6 +17,7 @@ from gitgraph._facts.model import (
 )
 
 _MAX_TYPE_DEPTH = 6
+_DISPATCHERS = ("UseMethod", "setGeneric")
 
 
 def qualified_names(facts: Facts) -> list[str]:
@@ -92,6 +93,12 @@ def _type_text(facts: Facts, expression: int, depth: int = 0) -> str:
     return facts.key(expression) or "?"
 
 
+def generic_functions(facts: Facts) -> set[int]:
+    """The places of R's generics, which only their bodies tell from other functions."""
+    references = facts.references if facts.language == "r" else ()
+    return {r[3] for r in references if facts.reference_key(r) in _DISPATCHERS}
+
+
 def interface(facts: Facts) -> object:
     """All that linking another file can learn from this one. While it stays equal, the edges of
     other files stay true. Lines, uses and unreachable local definitions are not in it."""
@@ -134,4 +141,5 @@ def interface(facts: Facts) -> object:
     # In PHP and Protobuf, a file sees what the files that it includes include in turn.
     imported = [facts.expressions[r[1]] for r in facts.references if r[0] == Use.IMPORT]
     included = [node[1] for node in imported if node[0] == Op.MODULE]
-    return facts.language, facts.tags, facts.entries, shapes, nodes, included
+    generics = generic_functions(facts)
+    return facts.language, facts.tags, facts.entries, shapes, nodes, included, generics

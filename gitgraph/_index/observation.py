@@ -187,6 +187,8 @@ class WorkTreeObservation:
         paths = {path for path, _ in edits.items() ^ set(fingerprint[2])}
         if SETTINGS_PATH in paths or sum(map(len, paths)) > _MAX_COMMAND_LINE:
             return None
+        if not all(map(_is_composed, paths)):
+            return None
         listed = self._scan.index(FOLDER, *paths)[0].items()
         listing = {p: entry for p, entry in listed if p in paths or p.startswith(FOLDER + "/")}
         return paths, self._with_edits(listing, {p: edits[p] for p in paths if p in edits})
@@ -224,6 +226,15 @@ class WorkTreeObservation:
                     raise WorkTreeMovedError
                 contents[blob] = data
         return contents
+
+
+def _is_composed(path: str) -> bool:
+    """On macOS git composes the accents in its arguments, which then miss the index's entry."""
+    if path.isascii():
+        return True
+    import unicodedata
+
+    return unicodedata.is_normalized("NFC", path)
 
 
 class WorkTreeMovedError(Exception):

@@ -26,6 +26,7 @@ _MAX_COMPARED = 150
 #: Emptying the table of edges is quicker than deleting more than this share of it, row by row.
 _MAX_FORGOTTEN_SHARE = 10
 _NO_RECORD = -1
+_NO_BLOB = "git cannot produce its content"
 #: Records of old versions are dropped when they outnumber the files by this much.
 _STORE_FACTOR, _STORE_SLACK = 8, 20_000
 
@@ -42,7 +43,9 @@ def synchronize(
     if view.get("store") != (token := store.token()):
         view.clear()
         view.put("store", token)
-    paths, inventory = observation.since(view.get("fingerprint")) or (None, observation.inventory())
+    # What git could not produce last time it may have now, though no path has changed.
+    earlier = None if view.get("lacks blobs") else view.get("fingerprint")
+    paths, inventory = observation.since(earlier) or (None, observation.inventory())
     packs = store.packs(view.repository, set(inventory.packs.values()))
     problems = sorted(
         (path, packs[blob][1]) for path, blob in inventory.packs.items() if packs[blob][1]
@@ -85,6 +88,8 @@ def synchronize(
         {path: FileRow("", "", _NO_RECORD, 0, why) for path, why in inventory.skipped.items()}
     )
     _apply(view, numbers, old, new)
+    lacks_packs = any(number < 0 for number, _ in packs.values())
+    view.put("lacks blobs", lacks_packs or any(row.note == _NO_BLOB for row in located.values()))
     view.put("settings", tuple(inventory.settings))
     skipped = view.db.execute("SELECT count(*) FROM files WHERE note != ''").fetchone()[0]
     view.put("skipped", skipped)
@@ -132,7 +137,7 @@ def _locate(
             view.parsed += sum([key not in extraction.refused for key in unknown.values()])
             rows = look_up(retry_failures=False)
         for path, key in unknown.items():
-            reason = extraction.refused.get(key, "git cannot produce its content")
+            reason = extraction.refused.get(key, _NO_BLOB)
             rows.setdefault(path, FileRow(*key, _NO_RECORD, 0, reason))
     return rows
 

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from gitgraph._facts.describe import generic_functions
 from gitgraph._facts.model import FUNCTION_KINDS, UNKNOWN, Flag, Op, Reference, Use
 from gitgraph._languages._captures import Match, Region
 from gitgraph._languages._queries import QueryExtractor
@@ -130,12 +131,7 @@ class RLinker(ScopedLinker):
 
 
 def _dispatches(symbol: Symbol) -> bool:
-    facts = symbol.file.facts
-    return symbol.kind == "function" and any(
-        reference[3] == symbol.index
-        and facts.reference_key(reference) in ("UseMethod", "setGeneric")
-        for reference in facts.references
-    )
+    return symbol.kind == "function" and symbol.index in generic_functions(symbol.file.facts)
 
 
 extract = RExtractor.extract
