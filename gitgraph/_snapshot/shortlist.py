@@ -17,12 +17,16 @@ from gitgraph._git.listing import Changes, Listing, list_index, start_comparing
 from gitgraph._git.repository import GitError, Repository
 from gitgraph._languages import languages
 from gitgraph._snapshot.inventory import FOLDER, is_delta
+from gitgraph._version import __version__
 
 _CHECKSUM_BYTES = 8
+#: A partial clone would ask its remote for a noted tree that has been pruned.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
 def _extractors() -> list[str]:
-    return [language.tag for language in languages().values()]
+    """Another release may take more files for sources, even with the same extractors."""
+    return [__version__, *[language.tag for language in languages().values()]]
 
 
 class Shortlist:
@@ -31,7 +35,7 @@ class Shortlist:
         self._path = os.path.join(repository.cache_dir, "may-lack-records")
         staged = start_comparing(repository)
         tree, listing = self._read()
-        since = start_comparing(repository, tree) if tree else None
+        since = start_comparing(repository, tree, _OFFLINE) if tree else None
         self._head = repository.tree_of("HEAD")
         #: What the next commit would change.
         self.changes = staged()

@@ -1,5 +1,6 @@
 import os
 import random
+import sys
 
 import zstandard
 
@@ -133,3 +134,41 @@ def test_the_hook_closes_every_gap_whatever_it_noted_before(adopted):
         adopted.commit({"README.md": f"{step.__name__}\n"})
         assert adopted.graph.status().missing == [], step.__name__
     assert (adopted.path / ".git/gitgraph/may-lack-records").exists()
+
+
+def test_the_hook_records_the_files_that_a_new_release_takes_for_sources(adopted):
+    earlier = (
+        "import sys, gitgraph._version as v; v.__version__ = '0.0.1'\n"
+        "from gitgraph._languages import Detector; tag = Detector.tag\n"
+        "Detector.tag = lambda self, path: None if path == 'late.py' else tag(self, path)\n"
+        "from gitgraph._extract.pool import Pool\n"
+        "from gitgraph._git.repository import Repository\n"
+        "from gitgraph._reporter import Reporter\n"
+        "from gitgraph._snapshot.hook import add_delta\n"
+        "with Pool() as pool: add_delta(Repository(), Reporter(), pool)"
+    )
+    adopted.commit({"late.py": "def late(): ...\n"}, "--no-verify")
+    adopted.write({"README.md": "One.\n"}).git("add", "README.md")
+    adopted.run(sys.executable, "-c", earlier)
+    adopted.commit({}, "--no-verify")
+    assert adopted.graph.status().missing == ["late.py"]
+    adopted.commit({"README.md": "Two.\n"})
+    assert adopted.graph.status().missing == []
+
+
+def test_the_hook_does_not_fetch_a_noted_tree_that_was_pruned(adopted, tmp_path):
+    adopted.git("config", "uploadpack.allowFilter", "true")
+    clone = adopted.clone(tmp_path / "clone", "--filter=blob:none")
+    clone.cli("install")
+    clone.commit({"README.md": "One.\n"})
+    clone.commit({"README.md": "Two.\n"})
+    tree = clone.git("rev-parse", "HEAD~^{tree}").strip()
+    clone.git("reset", "-q", "--hard", "HEAD~2")
+    clone.git("reflog", "expire", "--expire=now", "--all")
+    clone.git("prune")
+    assert not (clone.path / ".git/objects" / tree[:2] / tree[2:]).exists()
+    trace = tmp_path / "trace"
+    clone.write({"new.py": "def new(): ...\n"}).git("add", "new.py")
+    clone.git("commit", "-qm", "new", env={**os.environ, "GIT_TRACE": str(trace)})
+    assert " fetch " not in trace.read_text()
+    assert clone.graph.status().missing == []
