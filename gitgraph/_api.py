@@ -246,16 +246,22 @@ class Graph(Retrieval, Survey, Maps, WholeGraph, Routing):
         depth: int = DEFAULT_IMPACT_DEPTH,
         limit: int = DEFAULT_LIMIT,
         cursor: str | None = None,
+        rev: str | None = None,
     ) -> Impact:
         """The symbols that a change touches, what reaches them within `depth` steps (0 for any
         number), and the tests to run. `range` is `A..B`, `A...B`, `A^!`, or a revision to compare
-        the work tree with, which by default is HEAD."""
+        the work tree with, which by default is HEAD. `rev` takes the work tree's place, and by
+        default is compared with its first parent."""
         from gitgraph._query.changes.impact import impact
         from gitgraph._query.paging import Page
 
         if not isinstance(depth, int) or depth < 0:
-            raise UsageError(f"the depth must be 0 (for no limit) or more, not {depth!r}")
-        return self._compare(range, None, lambda change: impact(change, depth, Page(limit, cursor)))
+            raise UsageError(f"the depth must be 0 (for all) or more, not {depth!r}")
+        if rev is not None and range is None:
+            range, rev = f"{rev}^!", None
+        elif rev is not None and (".." in str(range) or str(range).endswith("^!")):
+            raise UsageError(f"the range {range!r} has its own end, so it takes no rev")
+        return self._compare(range, rev, lambda change: impact(change, depth, Page(limit, cursor)))
 
     def _compare(self, a: str | None, b: str | None, question: Callable[[Comparison], _T]) -> _T:
         from gitgraph._query.changes.comparison import Comparison

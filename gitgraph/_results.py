@@ -38,7 +38,9 @@ class Status:
     precise: dict[str, float] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
-        body = {name: getattr(self, name) for name in self.__slots__}
+        body: dict[str, Any] = {"status": "ok"} | {
+            name: getattr(self, name) for name in self.__slots__
+        }
         body["skipped"] = [entry.to_json() for entry in self.skipped]
         body["damaged"] = [{"path": entry.path, "reason": entry.reason} for entry in self.damaged]
         return body

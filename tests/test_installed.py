@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,9 @@ def wheel(source):
     folder = source.path.parent / "dist"
     download_and_run(source, sys.executable, "-m", "build", "--wheel", "--outdir", folder)
     (built,) = folder.glob("*.whl")
+    with zipfile.ZipFile(built) as archive:
+        (page,) = [n for n in archive.namelist() if n.endswith("/share/man/man1/git-graph.1")]
+        assert archive.read(page).decode() == source.cli("man").stdout
     return built
 
 

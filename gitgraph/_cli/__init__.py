@@ -14,41 +14,55 @@ _USAGE, _FATAL, _INTERRUPTED, _CLOSED_PIPE = 2, 128, 130, 141
 _LASTING = ("mcp", "watch", "precise")
 
 
-def _spell_out_color(words: list[str]) -> list[str]:
-    """As in git, `--color` alone means always, and `--no-color` never."""
-    end = words.index("--") if "--" in words else len(words)
+def _flags(words: list[str]) -> list[str]:
+    return words[: words.index("--")] if "--" in words else words
+
+
+def _spell_out(words: list[str]) -> list[str]:
+    """Give a value to the options that may stand alone. As in git, `--color` means always."""
     spelled = list(words)
-    for at, word in enumerate(words[:end]):
+    for at, word in enumerate(_flags(words)):
+        following = words[at + 1] if at + 1 < len(words) else "--"
         if word == "--no-color":
             spelled[at] = "--color=never"
-        elif word == "--color" and not {*words[at + 1 : at + 2]} & {"always", "never", "auto"}:
+        elif word == "--color" and following not in ("always", "never", "auto"):
             spelled[at] = "--color=always"
+        elif word == "--impact" and following.startswith("-"):
+            spelled[at] = "--impact="
     return spelled
 
 
-def _run(arguments: list[str]) -> int:
-    if arguments[:1] == ["help"]:
-        arguments = [*arguments[1:2], "--help"]
-    arguments = _spell_out_color(arguments)
-    command = COMMANDS.get(arguments[0]) if arguments else None
+def _run(words: list[str]) -> int:
+    arguments = [*words[1:2], "--help"] if words[:1] in ([], ["help"]) else _spell_out(words)
+    command = COMMANDS.get(arguments[0])
     values = parse_plainly(command, arguments[1:]) if command else None
     if command is None or values is None:
         from gitgraph._cli.app import parse
 
-        command, values = parse(arguments)
-    if arguments[0] not in _LASTING:
+        if not (parsed := parse(arguments)):
+            return 0 if words else _USAGE
+        command, values = parsed
+    if command.name not in _LASTING:
         gc.disable()  # it would walk a large graph just before the process ends
+    return command.run(**values)
+
+
+def _fail(status: int, message: str) -> int:
     try:
-        return command.run(**values)
-    except GitgraphError as error:
-        if values.get("json"):
+        if "--json" in _flags(sys.argv[1:]):
             from gitgraph._cli.render import print_json
 
-            print_json({"status": "error", "error": str(error)})
+            print_json({"status": "error", "error": message})
+        sys.stdout.flush()
+    except BrokenPipeError:
         raise
+    except OSError:  # as on a full disk; stderr may still take the message
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    complain("error" if status == _USAGE else "fatal", message)
+    return status
 
 
-def _report_bug(error: Exception) -> None:
+def _log_bug(error: Exception) -> str:
     import tempfile
     import traceback
 
@@ -61,7 +75,7 @@ def _report_bug(error: Exception) -> None:
         where = f"; the details are in {log.name}"
     except OSError:
         pass
-    complain("fatal", f"a bug in gitgraph ({type(error).__name__}: {error}){where}")
+    return f"a bug in gitgraph ({type(error).__name__}: {error}){where}"
 
 
 def _status() -> int:
@@ -73,14 +87,11 @@ def _status() -> int:
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except UsageError as error:
-        complain("error", str(error))
-        status = _USAGE
+        status = _fail(_USAGE, str(error))
     except (GitgraphError, OSError) as error:
-        complain("fatal", str(error))
-        status = _FATAL
+        status = _fail(_FATAL, str(error))
     except Exception as error:  # the one boundary: users get a line, not a traceback
-        _report_bug(error)
-        status = _FATAL
+        status = _fail(_FATAL, _log_bug(error))
     sys.stderr.flush()
     return status
 

@@ -1,26 +1,60 @@
 """Help, usage errors and unusual command lines, through typer."""
 
-import sys
 from collections.abc import Callable
 from inspect import Parameter, Signature
 from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import gitgraph
-from gitgraph._cli.commands import ABOUT, COMMANDS, Command, Values
+from gitgraph._cli.commands import ABOUT, COMMANDS, FILTERS, GROUPS, Command, Values
+from gitgraph._errors import UsageError
+
+#: Without a blank in its place, a flag is shown as taking a <bool>.
+_NO_VALUE = " "
+
+
+class _PlainHelpFlag:
+    def get_help_option(self, ctx: Any) -> Any:
+        option = super().get_help_option(ctx)  # type: ignore[misc]
+        option.metavar = _NO_VALUE
+        return option
+
+
+class _Program(_PlainHelpFlag, TyperGroup):
+    pass
+
+
+class _Subcommand(_PlainHelpFlag, TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        command = COMMANDS[str(self.name)]
+        return ["[OPTIONS]", *map(command.placeholder, command.arguments)]
+
+
+def _description(command: Command) -> str:
+    """With the arguments, beside which typer's own table would print Python's types."""
+    arguments = [
+        f"{command.placeholder(name).strip('[]')}: {summary}"
+        for name, summary in command.arguments.items()
+    ]
+    return "\n\n".join([command.summary, *arguments])
 
 
 def _parameters(command: Command) -> list[Parameter]:
     parameters = []
-    for name, summary in command.arguments.items():
+    for name in command.arguments:
         default = ... if name in command.required else None
-        argument = typer.Argument(default, help=summary, metavar=name.upper(), show_default=False)
+        argument = typer.Argument(default, metavar=command.placeholder(name), hidden=True)
         parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=argument, annotation=str))
     for o in command.options:
-        # Without a blank in its place, a flag is shown as taking a <bool>.
         option = typer.Option(
-            o.default, o.flag, help=o.summary, metavar=o.value or " ", show_default=bool(o.default)
+            o.default,
+            o.flag,
+            help=o.summary,
+            metavar=o.value or _NO_VALUE,
+            show_default=bool(o.default),
+            rich_help_panel="Filters" if o in FILTERS else None,
         )
         parameters.append(
             Parameter(o.name, Parameter.KEYWORD_ONLY, default=option, annotation=o.kind)
@@ -34,19 +68,27 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def parse(arguments: list[str]) -> tuple[Command, Values]:
-    """Exits after help or a usage error. The command runs outside typer, which would turn a
+def parse(arguments: list[str]) -> tuple[Command, Values] | None:
+    """None after printing help or the version. The command runs outside typer, which would turn a
     closed pipe into status 1."""
     parsed: list[tuple[Command, Values]] = []
     settings = {"help_option_names": ["-h", "--help"]}
     app = typer.Typer(
-        add_completion=False, context_settings=settings, pretty_exceptions_enable=False
+        cls=_Program,
+        add_completion=False,
+        context_settings=settings,
+        pretty_exceptions_enable=False,
     )
 
-    @app.callback(help=ABOUT, no_args_is_help=True)
+    @app.callback(help=ABOUT)
     def _(
         version: bool = typer.Option(
-            False, "--version", help="Print the version.", callback=_print_version, is_eager=True
+            False,
+            "--version",
+            metavar=_NO_VALUE,
+            help="Print the version.",
+            callback=_print_version,
+            is_eager=True,
         ),
     ) -> None:
         pass
@@ -60,14 +102,18 @@ def parse(arguments: list[str]) -> tuple[Command, Values]:
         record.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return record
 
-    for command in COMMANDS.values():
-        app.command(command.name, help=command.summary, rich_help_panel=command.group)(
-            recorder(command)
-        )
+    for command in sorted(COMMANDS.values(), key=lambda command: GROUPS.index(command.group)):
+        app.command(
+            command.name, cls=_Subcommand, help=_description(command), rich_help_panel=command.group
+        )(recorder(command))
     try:
-        app(arguments, prog_name="git graph")
-    except SystemExit:
-        if not parsed:
-            sys.stdout.flush()
+        app(arguments, prog_name="git graph", standalone_mode=False)
+    except Exception as error:
+        # The class of a usage error is click's in some releases of typer, and private in others.
+        if not hasattr(error, "format_message"):
             raise
-    return parsed[0]
+        topic = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
+        problem = error.format_message()
+        problem = problem[:1].lower() + problem[1:].removesuffix(".")
+        raise UsageError(f"{problem} (see `git graph {topic}-h`)") from error
+    return parsed[0] if parsed else None

@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-import os
+import sys
 from collections.abc import Callable, Iterator
 
-from gitgraph._cli.render import open_graph, print_json
-from gitgraph._cli.terminal import complain, quoted, safe
-from gitgraph._errors import UsageError
+from gitgraph._cli.listing import Listing, start_listing
+from gitgraph._cli.render import exclusive, note_more, open_graph, print_json
+from gitgraph._cli.screen import check_color
+from gitgraph._cli.terminal import complain, safe
 from gitgraph._wording import code_span, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from gitgraph._answers.changes import Affected, Diff, Impact
-    from gitgraph._api import Graph
 
 #: Keeps a report well within what hosts accept as one comment.
 _MARKDOWN_ROWS, _MARKDOWN_WIDTH = 40, 200
 
 
 def diff(
-    *, a: str, b: str | None, json: bool, limit: int, cursor: str | None, full_name: bool
+    *, a: str, b: str | None, json: bool, full_name: bool, color: str | None, **page: Any
 ) -> int:
+    check_color(color)
     graph = open_graph()
-    answer = graph.diff(a, b, limit=limit, cursor=cursor)
+    answer = graph.diff(a, b, **page)
     if json:
         print_json(answer.to_json())
     else:
-        _print_symbols(answer, _relative(graph, full_name))
+        _print_symbols(answer, start_listing(graph.root, full_name=full_name, color=color))
         _print_notes(answer)
     return 0
 
@@ -35,47 +38,37 @@ def diff(
 def impact(
     *,
     range: str | None,
-    depth: int,
-    tests: bool,
-    format: str,
+    list_tests: bool,
+    markdown: bool,
     json: bool,
     limit: int,
-    cursor: str | None,
     full_name: bool,
+    color: str | None,
+    **options: Any,
 ) -> int:
-    if format not in ("text", "markdown"):
-        raise UsageError(f"there is no format '{format}'; there are text and markdown")
-    if format == "markdown" and (tests or json):
-        raise UsageError("--format markdown goes with neither --tests nor --json")
+    exclusive(json=json, markdown=markdown, list_tests=list_tests)
+    check_color(color)
     graph = open_graph()
-    if format == "markdown":
-        print("\n".join(_markdown(graph.impact(range, depth=depth, limit=0))))
-        return 0
-    answer = graph.impact(
-        range, depth=depth, limit=0 if tests and not json else limit, cursor=cursor
-    )
-    place = _relative(graph, full_name)
+    answer = graph.impact(range, limit=0 if markdown or list_tests else limit, **options)
     if json:
         print_json(answer.to_json())
         return 0
-    if not tests:
-        _print_symbols(answer, place)
+    listing = start_listing(graph.root, full_name=full_name, color=color)
+    if markdown:
+        print("\n".join(_markdown(answer)))
+        return 0
+    if not list_tests:
+        _print_symbols(answer, listing)
     for test in answer.tests:
         path, colons, name = test.partition("::")
-        print(f"{'' if tests else 'test: '}{place(path)}{colons}{safe(name)}")
-    if not tests:
-        print(f"risk: {answer.risk}: {'; '.join(answer.reasons)}")
+        print(f"{'' if list_tests else 'test: '}{listing.path(path)}{colons}{safe(name)}")
+    if not list_tests:
+        print(safe(f"risk: {answer.risk}: {'; '.join(answer.reasons)}"))
     _print_notes(answer)
-    if range and not answer.total and ".." not in range and not range.endswith("^!"):
+    one_revision = range and ".." not in range and not range.endswith("^!") and not options["rev"]
+    if one_revision and not answer.total:
         complain("hint", f"that compared the work tree with {range}; '{range}^!' is its own change")
     return 0
-
-
-def _relative(graph: Graph, full_name: bool) -> Callable[[str], str]:
-    root = graph.root
-    if full_name or root is None or root == os.path.realpath(os.getcwd()):
-        return quoted
-    return lambda path: quoted(os.path.relpath(os.path.join(root, path)).replace(os.sep, "/"))
 
 
 def _what(result: Affected, code: Callable[[str], str] = str) -> str:
@@ -91,24 +84,19 @@ def _mark(confidence: str) -> str:
     return " [guess]" if confidence == "guess" else ""
 
 
-def _print_symbols(answer: Diff, place: Callable[[str], str]) -> None:
+def _print_symbols(answer: Diff, listing: Listing) -> None:
     for result in answer:
-        label = result.id.removeprefix(result.path + "::") + _mark(result.confidence)
-        print(f"{place(result.path)}:{result.line}: {safe(label)}: {safe(_what(result))}")
+        label = result.id.removeprefix(result.path + "::")
+        sys.stdout.write(listing.line(result, label, _what(result)))
     for site in answer.dangling:
-        what = f"dangling{_mark(site.confidence)}: no longer reaches {site.target}: {site.text}"
-        print(f"{place(site.path)}:{site.line}: {safe(what)}")
+        what = f"no longer reaches {site.target}: {site.text}"
+        sys.stdout.write(listing.line(site, "dangling", what))
 
 
 def _print_notes(answer: Diff) -> None:
     if not answer.total:
         complain("note", "no symbol changed")
-    if answer.next:
-        complain(
-            "note",
-            f"showing {len(answer.results)} of {answer.total}; "
-            f"add --limit 0 for all, or --cursor {answer.next} for more",
-        )
+    note_more(len(answer.results), answer.total, answer.next)
     if answer.uncovered:
         named = ", ".join(answer.uncovered[:10]) + ", ..." * (len(answer.uncovered) > 10)
         files = count(len(answer.uncovered), "changed file")

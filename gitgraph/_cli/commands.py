@@ -47,6 +47,11 @@ class Command:
         #: The last `optional` arguments may be left out, and are None then.
         self.required = list(self.arguments)[: len(self.arguments) - optional]
 
+    def placeholder(self, argument: str) -> str:
+        """How help writes it. `file` is shown as PATH, a name that the filter already has."""
+        shown = "PATH" if argument == "file" else argument.upper()
+        return shown if argument in self.required else f"[{shown}]"
+
     def run(self, **values: object) -> int:
         module, _, name = self.handler.partition(":")
         handler: Callable[..., int] = getattr(import_module(f"gitgraph._cli.{module}"), name)
@@ -62,12 +67,14 @@ _PAGED = (
     Option("cursor", "Go on where an earlier answer stopped.", None, str, "CURSOR"),
     Option("full_name", "Print paths from the top of the repository."),
 )
-_CHANGES = tuple([o for o in _PAGED if o.name in ("json", "limit", "cursor", "full_name")])
 _SYMBOL = {"symbol": "An id, a name, a dotted tail such as Console.print, or path:line."}
-_ASK, _SET_UP, _FOR_GIT = "Questions", "Set-up", "Run by git"
+_LOOK, _FOLLOW, _CHANGE = "Look up", "Follow the edges", "Review a change"
+_WHOLE, _AGENTS = "See the whole", "For agents"
+_SET_UP, _FOR_GIT = "Set-up", "Run by git"
+GROUPS = (_LOOK, _FOLLOW, _CHANGE, _WHOLE, _AGENTS, _SET_UP, _FOR_GIT)
 _FILE = {"file": "A source file, a folder or a pattern."}
-_DEPTH = Option("depth", "Follow calls this many steps, as a tree.", 1, int, "N")
-_FILTERS = (
+_DEPTH = Option("depth", "Follow calls this many steps, as a tree; 0 for all.", 1, int, "N")
+FILTERS = (
     Option("kind", "Only symbols of these kinds, such as class,method.", None, str, "KINDS"),
     Option("path", "Only symbols in this file, folder or pattern.", None, str, "PATH"),
     Option("language", "Only symbols in these languages, such as c,go.", None, str, "NAMES"),
@@ -76,43 +83,56 @@ _FILTERS = (
     Option("confidence", "The least sure to show: guess, resolved or precise.", None, str, "LEVEL"),
 )
 _COLOR = Option("color", "Use colour: always, never or auto.", None, str, "WHEN")
+_CHANGES = (*[option for option in _PAGED if option is not _REV], _COLOR)
+_MARKDOWN = Option("markdown", "Print Markdown.")
 
 
-def _question(name: str, summary: str, arguments: dict[str, str], *own: Option) -> Command:
-    options = (*own, *_PAGED, _COLOR, *_FILTERS)
-    return Command(name, summary, f"questions:{name}", _ASK, arguments, options)
+def _question(
+    name: str, summary: str, group: str, arguments: dict[str, str], *own: Option
+) -> Command:
+    options = (*own, *_PAGED, _COLOR, *FILTERS)
+    return Command(name, summary, f"questions:{name}", group, arguments, options)
 
 
 COMMANDS = {
     command.name: command
     for command in (
-        _question("find", "Show where a symbol is defined.", _SYMBOL),
-        _question("show", "Print the source of a symbol.", _SYMBOL),
-        _question("outline", "List the symbols of a file or folder.", _FILE),
-        _question("members", "List the members of a type.", _SYMBOL),
-        _question("callers", "Show each call of a symbol.", _SYMBOL, _DEPTH),
-        _question("callees", "Show what a symbol calls.", _SYMBOL, _DEPTH),
-        _question("refs", "Show each use of a symbol.", _SYMBOL),
-        _question("impls", "Show the subtypes, implementations or overrides of a symbol.", _SYMBOL),
-        _question("deps", "Show what a file or folder imports, and what imports it.", _FILE),
+        _question("find", "Show where a symbol is defined.", _LOOK, _SYMBOL),
+        _question("show", "Print the source of a symbol.", _LOOK, _SYMBOL),
+        _question("outline", "List the symbols of a file or folder.", _LOOK, _FILE),
+        _question("members", "List the members of a type.", _LOOK, _SYMBOL),
+        _question("callers", "Show each call of a symbol.", _FOLLOW, _SYMBOL, _DEPTH),
+        _question("callees", "Show what a symbol calls.", _FOLLOW, _SYMBOL, _DEPTH),
+        _question("refs", "Show each use of a symbol.", _FOLLOW, _SYMBOL),
+        _question(
+            "impls",
+            "Show the subtypes, implementations or overrides of a symbol.",
+            _FOLLOW,
+            _SYMBOL,
+        ),
+        _question(
+            "deps", "Show what a file or folder imports, and what imports it.", _FOLLOW, _FILE
+        ),
         _question(
             "path",
             "Show a shortest chain of calls from one symbol to another.",
+            _FOLLOW,
             {"source": "The symbol where it starts.", "target": "The symbol where it ends."},
         ),
         Command(
             "impact",
             "Show what a change reaches, the tests to run, and its risk.",
             "changes:impact",
-            _ASK,
+            _CHANGE,
             {"range": "A..B, A...B, A^!, or a revision (HEAD) to compare the work tree with."},
             (
                 *_CHANGES,
                 Option(
                     "depth", "Follow this many steps; 0 for all.", DEFAULT_IMPACT_DEPTH, int, "N"
                 ),
-                Option("tests", "Print only the tests to run, one on each line."),
-                Option("format", "The format: text or markdown.", "text", str, "FORMAT"),
+                Option("rev", "The change ends here, not in the work tree.", None, str, "REV"),
+                Option("list_tests", "Print only the tests to run, one on each line."),
+                _MARKDOWN,
             ),
             optional=1,
         ),
@@ -120,38 +140,43 @@ COMMANDS = {
             "diff",
             "Show the symbols that were added, removed, moved or changed.",
             "changes:diff",
-            _ASK,
+            _CHANGE,
             {"a": "The old revision, or a range.", "b": "The new one, if not the work tree."},
             _CHANGES,
             optional=1,
         ),
         Command(
             "overview",
-            "Show the architecture: entry points, modules, central symbols, cycles and hotspots.",
+            "Show entry points, modules, cycles and hotspots.",
             "overview:overview",
-            _ASK,
+            _WHOLE,
             options=(
                 _JSON,
                 _REV,
-                Option("markdown", "Print Markdown."),
+                _MARKDOWN,
+                Option(
+                    "limit", "Show this many rows of each list; 0 for up to 200.", None, int, "N"
+                ),
                 Option("budget", "Fill this many tokens instead of a screen.", None, int, "TOKENS"),
             ),
         ),
-        _question("unused", "List the symbols that nothing refers to, the sure ones first.", {}),
+        _question(
+            "unused", "List the symbols that nothing refers to, the sure ones first.", _WHOLE, {}
+        ),
         Command(
             "routes",
             "List HTTP routes with their handlers.",
-            "routes:routes",
-            _ASK,
+            "questions:routes",
+            _WHOLE,
             {"match": "A part of a path, or a request such as 'GET /users/7'."},
-            (Option("callers", "Also guess which calls request each."), *_PAGED, _COLOR, *_FILTERS),
+            (Option("callers", "Also guess which calls request each."), *_PAGED, _COLOR, *FILTERS),
             optional=1,
         ),
         Command(
             "search",
             "Find the symbols that best match some words.",
             "questions:search",
-            _ASK,
+            _LOOK,
             {"text": "Words or names, in quotes."},
             (
                 Option(
@@ -159,14 +184,14 @@ COMMANDS = {
                 ),
                 *[option for option in _PAGED if option.name != "limit"],
                 _COLOR,
-                *_FILTERS,
+                *FILTERS,
             ),
         ),
         Command(
             "context",
-            "Print the source that a task is likely to need, within a budget.",
+            "Print the source that a task needs, within a budget.",
             "retrieval:context",
-            _ASK,
+            _AGENTS,
             {"task": "What is to change, in quotes."},
             (
                 _JSON,
@@ -178,6 +203,7 @@ COMMANDS = {
                     int,
                     "TOKENS",
                 ),
+                Option("limit", "Show at most this many results; 0 for all that fit.", 0, int, "N"),
                 Option("max_chars", "Print at most this many characters.", None, int, "N"),
                 Option("model", "Also rank by this embedding model or folder.", None, str, "NAME"),
             ),
@@ -186,7 +212,7 @@ COMMANDS = {
             "outcome",
             "Record in this clone what came of a task.",
             "retrieval:outcome",
-            _ASK,
+            _AGENTS,
             {"task": "The task, as it was given to context."},
             (
                 _JSON,
@@ -210,7 +236,7 @@ COMMANDS = {
             "query",
             "Run a read-only openCypher query on the graph.",
             "whole:query",
-            _ASK,
+            _WHOLE,
             {"text": "The query, in quotes, or - to read it from stdin."},
             (
                 Option(
@@ -227,7 +253,7 @@ COMMANDS = {
             "export",
             "Print the whole graph, or a part of it, for another program.",
             "whole:export",
-            _ASK,
+            _WHOLE,
             options=(
                 Option(
                     "format",
@@ -242,7 +268,9 @@ COMMANDS = {
                 Option(
                     "around", "Only this symbol or file and its neighbours.", None, str, "SYMBOL"
                 ),
-                Option("depth", "With --around: follow this many edges, not 1.", None, int, "N"),
+                Option(
+                    "depth", "With --around: follow this many edges; 0 for all.", None, int, "N"
+                ),
                 Option("all_guesses", "Also print guesses that have more than eight candidates."),
                 _REV,
             ),
@@ -251,28 +279,32 @@ COMMANDS = {
             "map",
             "Write one HTML file in which to explore the graph.",
             "map:map",
-            _ASK,
-            {"range": "With --impact: the change, if not the uncommitted one."},
-            (
+            _WHOLE,
+            options=(
                 Option("output", "The file, if not one in the git directory.", None, str, "FILE"),
-                Option("impact", "Highlight what a change reaches."),
+                Option(
+                    "impact",
+                    "Highlight what a range reaches; alone, the uncommitted change.",
+                    None,
+                    str,
+                    "RANGE",
+                ),
                 _REV,
                 _JSON,
             ),
-            optional=1,
         ),
         Command(
             "languages",
             "Show what each language yields, and which files here none covers.",
             "languages:languages",
-            _ASK,
+            _WHOLE,
             options=(_JSON,),
         ),
         Command(
             "mcp",
-            "Answer an agent's questions over the Model Context Protocol, on stdin and stdout.",
+            "Serve the Model Context Protocol on stdin and stdout.",
             "mcp:mcp",
-            _ASK,
+            _AGENTS,
             {"client": "With --setup: only claude, cursor, vscode or codex."},
             (
                 Option("repo", "The repository, if not the current folder's.", None, str, "PATH"),

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 
+from gitgraph._cli.screen import start_pager, wants_color
 from gitgraph._cli.terminal import quoted, safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from gitgraph._answers.changes import Affected, Dangling
     from gitgraph._answers.questions import Answer, Result, Route
 
 _PATH, _LINE, _NAME, _DOUBT, _MARK = "35", "32", "1", "33", "36"
@@ -30,15 +32,21 @@ class Listing:
             path = os.path.relpath(os.path.join(self._root, path)).replace(os.sep, "/")
         return quoted(path)
 
-    def _line(self, result: Result, label: str, *marks: str | None) -> str:
+    def line(
+        self, result: Result | Affected | Dangling, label: str, text: str, *marks: str | None
+    ) -> str:
         place = (
             f"{self._paint(_PATH, self.path(result.path))}:{self._paint(_LINE, str(result.line))}"
         )
         words = [self._paint(_NAME, safe(label))]
         words += [self._paint(_DOUBT, "[guess]")] if result.confidence == "guess" else []
-        for mark in (*marks, result.via and f"via {result.via}"):
+        for mark in marks:
             words += [self._paint(_MARK, f"[{safe(mark)}]")] if mark else []
-        return f"{place}: {' '.join(words)}: {safe(result.text or '')}\n"
+        return f"{place}: {' '.join(words)}: {safe(text)}\n"
+
+    def _line(self, result: Result, label: str, *marks: str | None) -> str:
+        via = result.via and f"via {result.via}"
+        return self.line(result, label, result.text or "", *marks, via)
 
     def lines(self, question: str, answer: Answer) -> Iterator[str]:
         if answer.status != "ok" or question == "find":
@@ -47,9 +55,9 @@ class Listing:
             return self._calls(answer, inward=question == "callers")
         return (line for result in answer for line in self._entry(question, result, answer))
 
-    def route(self, route: Route) -> Iterator[str]:
+    def _route(self, route: Route) -> Iterator[str]:
         name = _local(route) if route.handler == "symbol" else f"({route.handler} handler)"
-        yield self._line(route, f"{route.method} {route.route}")[:-1] + safe(name) + "\n"
+        yield self.line(route, f"{route.method} {route.route}", name)
         for caller in route.callers or ():
             yield "    " + self._line(caller, _local(caller))
 
@@ -67,6 +75,8 @@ class Listing:
             yield self._line(result, _local(result), result.kind)
         elif question == "unused":
             yield self._line(result, _local(result), result.doubt or "sure")
+        elif question == "routes":
+            yield from self._route(result)  # type: ignore[arg-type]
         elif question == "refs":
             yield self._line(result, _local(result), result.edge)
         elif question == "impls":
@@ -99,6 +109,12 @@ class Listing:
                 branch + self._line(result, _local(result) if inward else result.id, relation)
             )
         return reversed(lines)
+
+
+def start_listing(root: str | None, *, full_name: bool, color: str | None) -> Listing:
+    start_pager()
+    as_they_are = full_name or root == os.path.realpath(os.getcwd())
+    return Listing(None if as_they_are else root, color=wants_color(color))
 
 
 def _local(result: Result) -> str:

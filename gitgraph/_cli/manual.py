@@ -1,7 +1,7 @@
 """The man page, written from the table of commands. Building the wheel runs this too."""
 
 import gitgraph
-from gitgraph._cli.commands import ABOUT, COMMANDS, Command, Option
+from gitgraph._cli.commands import ABOUT, COMMANDS, GROUPS, Command, Option
 
 _DESCRIPTION = (
     "Answers questions about the code in a git repository: where a symbol is defined, what calls "
@@ -52,12 +52,12 @@ def _option(option: Option) -> list[str]:
 
 def _command(command: Command, common: list[Option]) -> list[str]:
     takes_common = all(option in command.options for option in common)
-    words = [n.upper() if n in command.required else f"[{n.upper()}]" for n in command.arguments]
+    words = [command.placeholder(name) for name in command.arguments]
     usage = " ".join([command.name, *["[OPTIONS]"] * bool(command.options), *words])
     lines = _item(usage, command.summary + " Takes the common options." * takes_common)
     lines.append(".RS")
     for name, summary in command.arguments.items():
-        lines += _item(name.upper(), summary)
+        lines += _item(command.placeholder(name).strip("[]"), summary)
     for option in command.options:
         lines += [] if takes_common and option in common else _option(option)
     return [*lines, ".RE"]
@@ -69,7 +69,7 @@ def man_page() -> str:
     lines += [".SH NAME", rf"git-graph \- {ABOUT.rstrip('.')}"]
     lines += [".SH SYNOPSIS", r"\fBgit graph\fR COMMAND [OPTIONS] [ARGUMENTS]", ".SH DESCRIPTION"]
     lines.append("\n.PP\n".join([_roff(paragraph) for paragraph in _DESCRIPTION]))
-    for group in dict.fromkeys([command.group for command in COMMANDS.values()]):
+    for group in GROUPS:
         lines.append(f".SH {group.upper()}")
         for command in COMMANDS.values():
             lines += _command(command, common) if command.group == group else []

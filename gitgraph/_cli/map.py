@@ -2,14 +2,12 @@
 
 from gitgraph._cli.render import open_graph, print_json
 from gitgraph._cli.terminal import complain, quoted
-from gitgraph._errors import UsageError
 from gitgraph._wording import count
 
 
-def map(*, range: str | None, output: str | None, impact: bool, rev: str | None, json: bool) -> int:
-    if range is not None and not impact:
-        raise UsageError(f"give a range after --impact, or a file after --output, not {range!r}")
-    report = open_graph().map(output, impact=impact if range is None else range, rev=rev)
+def map(*, output: str | None, impact: str | None, rev: str | None, json: bool) -> int:
+    """An empty `impact` is the flag alone."""
+    report = open_graph().map(output, impact=impact or impact is not None, rev=rev)
     if json:
         print_json(report.to_json())
         return 0

@@ -2,16 +2,19 @@
 
 import sys
 
-from gitgraph._cli.render import open_graph, print_json
+from gitgraph._cli.render import exclusive, open_graph, print_json
 from gitgraph._cli.screen import start_pager
-from gitgraph._errors import UsageError
 
 
-def overview(*, json: bool, markdown: bool, budget: int | None, rev: str | None) -> int:
-    if json and markdown:
-        raise UsageError("--json and --markdown exclude each other")
+def overview(
+    *, json: bool, markdown: bool, budget: int | None, limit: int | None, rev: str | None
+) -> int:
+    exclusive(json=json, markdown=markdown)
     found = open_graph().overview(
-        budget=budget, rev=rev, form="json" if json else "markdown" if markdown else "text"
+        budget=budget,
+        limit=limit,
+        rev=rev,
+        form="json" if json else "markdown" if markdown else "text",
     )
     if json:
         print_json(found.to_json())

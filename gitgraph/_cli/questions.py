@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from functools import partial
 
-from gitgraph._cli.listing import Listing
-from gitgraph._cli.render import open_graph, print_json
-from gitgraph._cli.screen import check_color, start_pager, wants_color
+from gitgraph._cli.listing import Listing, start_listing
+from gitgraph._cli.render import exclusive, note_more, open_graph, print_json
+from gitgraph._cli.screen import check_color
 from gitgraph._cli.terminal import complain
-from gitgraph._errors import UsageError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +25,7 @@ _NOTHING = {
     "outline": "defines no symbols",
     "deps": "has no imports in or out",
     "unused": "no unused symbol was found",
+    "routes": "no routes were found",
     "path": "has no known chain of calls to",
 }
 
@@ -41,16 +40,15 @@ def _ask(
     no_tests: bool,
     **options: Any,
 ) -> int:
-    if tests and no_tests:
-        raise UsageError("--tests and --no-tests exclude each other")
+    exclusive(tests=tests, no_tests=no_tests)
     check_color(color)
     about_file = "file" in options
     if about_file:
         options["within"] = options.pop("path")
     asked = [
         options.pop(name)
-        for name in ("symbol", "file", "source", "target", "text")
-        if name in options
+        for name in ("symbol", "file", "source", "target", "text", "match")
+        if options.get(name) is not None
     ]
     graph = open_graph()
     answer: Answer = getattr(graph, question)(
@@ -59,10 +57,7 @@ def _ask(
     if json:
         print_json(answer.to_json())
     else:
-        start_pager()
-        here = os.path.realpath(os.getcwd())
-        root = graph.root if not full_name and graph.root != here else None
-        listing = Listing(root, color=wants_color(color))
+        listing = start_listing(graph.root, full_name=full_name, color=color)
         _print_answer(question, asked, answer, listing, about_file=about_file)
     return 0 if answer.status == "ok" else 1
 
@@ -79,6 +74,7 @@ deps = partial(_ask, "deps")
 path = partial(_ask, "path")
 search = partial(_ask, "search")
 unused = partial(_ask, "unused")
+routes = partial(_ask, "routes")
 
 
 def _print_answer(
@@ -96,14 +92,11 @@ def _print_answer(
         for suggestion in answer.suggestions:
             shown = listing.path(suggestion) if about_file else suggestion
             complain("hint", f"did you mean {shown}")
+    elif question == "routes" and asked and not answer.total and not answer.hidden:
+        complain("note", f"no route matches '{doubtful}'")
     elif not answer.total and not answer.hidden:
         subject = [answer.symbol] if answer.symbol else asked[:1]
         complain("note", " ".join([*subject, _NOTHING[question], *asked[1:]]))
-    if answer.next:
-        complain(
-            "note",
-            f"showing {len(answer.results)} of {answer.total}; "
-            f"add --limit 0 for all, or --cursor {answer.next} for more",
-        )
+    note_more(len(answer.results), answer.total, answer.next)
     for note in answer.notes:
         complain("note", note)

@@ -4,6 +4,7 @@ import sys
 
 from gitgraph._api import Graph
 from gitgraph._cli.terminal import ProgressLine, complain
+from gitgraph._errors import UsageError
 
 
 def open_graph() -> Graph:
@@ -17,3 +18,15 @@ def print_json(body: object) -> None:
     import json
 
     print(json.dumps(body))
+
+
+def note_more(shown: int, total: int, cursor: str | None) -> None:
+    if cursor:
+        more = f"add --limit 0 for all, or --cursor {cursor} for more"
+        complain("note", f"showing {shown} of {total}; {more}")
+
+
+def exclusive(**flags: object) -> None:
+    given = ["--" + name.replace("_", "-") for name, value in flags.items() if value]
+    if len(given) > 1:
+        raise UsageError(f"{' and '.join(given)} exclude each other")

@@ -14,6 +14,7 @@ def context(
     json: bool,
     budget: int | None,
     max_chars: int | None,
+    limit: int,
     rev: str | None,
     model: str | None,
 ) -> int:
@@ -21,6 +22,7 @@ def context(
         task,
         budget=budget,
         max_chars=max_chars,
+        limit=limit,
         rev=rev,
         model=model,
         form="json" if json else "text",

@@ -114,7 +114,10 @@ def verify(*, json: bool, since: str | None) -> int:
         verdict = (
             "all are true" if report.ok else "`git graph compact --reparse` writes a true snapshot"
         )
-        print(f"Checked {count(report.checked, 'record')}: {verdict}.")
+        if report.checked or not report.ok:
+            print(f"Checked {count(report.checked, 'record')}: {verdict}.")
+        else:
+            print("Found no record to check.")
         for note in report.notes:
             complain("note", note)
     return 0 if report.ok else 1

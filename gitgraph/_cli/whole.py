@@ -4,7 +4,7 @@ import sys
 from json import dumps, loads
 from typing import Any
 
-from gitgraph._cli.render import open_graph, print_json
+from gitgraph._cli.render import note_more, open_graph, print_json
 from gitgraph._cli.screen import start_pager
 from gitgraph._cli.terminal import complain, safe
 from gitgraph._errors import NoSuchSymbolError, UsageError
@@ -55,9 +55,7 @@ def query(*, text: str, parameters: str | None, json: bool, **options: Any) -> i
     sys.stdout.writelines(lines)
     if not rows.total:
         complain("note", "no rows")
-    if rows.next:
-        more = f"add --limit 0 for all, or --cursor {rows.next} for more"
-        complain("note", f"showing {len(rows)} of {rows.total}; {more}")
+    note_more(len(rows), rows.total, rows.next)
     for note in rows.notes:
         complain("note", note)
     return 0

@@ -9,10 +9,11 @@ from gitgraph import UsageError
 
 GUIDANCE = """\
 Use the gitgraph tools for structure: who calls a symbol and what it calls, what implements it,
-what a file or class holds, and which tests a change reaches. They tell namesakes apart and see
+what a class holds, and which tests a change reaches. They tell namesakes apart and see
 uncommitted edits. Use `show` to read one symbol instead of its file.
 With no name to start from, give `context` the task.
-Use grep for strings, comments, configuration and templates, and for a name that is rare.
+Use grep for strings, comments, configuration and templates, for a name that is rare, and to list
+a file's definitions.
 Send an `id` back as `symbol`. If `next` is set, there are more results: pass it as `cursor`.
 Check a result whose confidence is `guess`. Before deleting code, read `notes` and grep for its
 name too: calls by reflection or from outside the repository are not in the graph.

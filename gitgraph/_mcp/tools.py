@@ -74,7 +74,7 @@ _DESCRIPTIONS = {
     "path.source": "The calling symbol",
     "path.target": "The called symbol",
     "impact.range": "A..B, A...B, A^! or a revision; default: uncommitted changes",
-    "impact.depth": "0 for any",
+    "depth": "0 for all",
     "routes.match": "Part of a path, or GET /users/7",
     "routes.callers": "Add the calls that may request each",
     "diff.a": "The old revision, or a range",
@@ -115,8 +115,6 @@ def _schema(tool: str, name: str, annotation: str) -> dict[str, Any]:
     )
     if description := _DESCRIPTIONS.get(f"{tool}.{name}", _DESCRIPTIONS.get(name)):
         schema["description"] = description
-    if name == "limit":
-        schema["default"] = DEFAULT_LIMIT
     return schema
 
 
@@ -135,11 +133,16 @@ class Tool:
         self.read_only = name not in _WRITING
         #: Its answer fills a budget, so nothing may be sent with it.
         self.budgeted = "budget" in self._arguments
+        #: A budget bounds an answer by itself.
+        paged = "limit" in self._arguments and not self.budgeted
+        self._defaults = {"limit": DEFAULT_LIMIT} if paged else {}
+        for key, value in self._defaults.items():
+            self._arguments[key]["default"] = value
         self.schema = {"type": "object", "properties": self._arguments, "required": self._required}
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """A misspelt filter must not pass for no filter. Models send null or "" for "none"."""
-        arguments: dict[str, Any] = {"limit": DEFAULT_LIMIT} if "limit" in self._arguments else {}
+        arguments: dict[str, Any] = dict(self._defaults)
         for name, value in given.items():
             if name not in self._arguments:
                 raise UsageError(

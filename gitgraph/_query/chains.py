@@ -42,8 +42,8 @@ def tree(
 ) -> tuple[list[Site], list[str]]:
     """Sites in the order of a drawn tree. A symbol is followed once, where it is nearest the root.
     Filters do not cut the walk, except that on confidence."""
-    if not isinstance(page.depth, int) or page.depth < 1:
-        raise UsageError(f"the depth must be 1 or more, not {page.depth!r}")
+    if not isinstance(page.depth, int) or page.depth < 0:
+        raise UsageError(f"the depth must be 0 (for all) or more, not {page.depth!r}")
     first, notes = (caller_sites if inward else callee_sites)(context, root)
     branches = {root.number: first}
     followed_at: dict[int, tuple[int, Site]] = {}
@@ -52,7 +52,7 @@ def tree(
     unsure: list[str] = []
     queue = [(root.number, 1)]
     for number, depth in queue:
-        for site in branches[number] if depth < page.depth else ():
+        for site in branches[number] if depth != page.depth else ():
             if site.symbol in branches or (page.filter and not page.filter.trusts(site.confidence)):
                 continue
             if site.guessed:

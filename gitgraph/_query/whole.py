@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from gitgraph._errors import GitgraphError, UsageError
 from gitgraph._query.asking import DEFAULT_LIMIT, Questions
@@ -56,7 +57,7 @@ class WholeGraph(Questions):
         rev: str | None = None,
     ) -> Iterator[dict[str, Any]]:
         """Every symbol, then every edge, as `export --format jsonl` prints them; or only those
-        within `depth` edges (by default 1) of the symbol or file `around`.
+        within `depth` edges (by default 1; 0 for all) of the symbol or file `around`.
 
         A use on an unknown receiver gives a guess for each namesake if there are at most eight,
         or with `all_guesses`, however many there are.
@@ -97,8 +98,10 @@ class WholeGraph(Questions):
     ) -> IO[bytes]:
         if depth is not None and around is None:
             raise UsageError("a depth needs a symbol to be around")
-        if depth is not None and (type(depth) is not int or depth < 1):
-            raise UsageError(f"the depth must be 1 or more, not {depth!r}")
+        if depth is not None and (type(depth) is not int or depth < 0):
+            raise UsageError(f"the depth must be 0 (for all) or more, not {depth!r}")
+
+        steps = 1 if depth is None else depth or sys.maxsize
 
         def prepare() -> Callable[[Context], IO[bytes]]:
             from gitgraph._query.export.selection import Selection
@@ -109,7 +112,7 @@ class WholeGraph(Questions):
                 from gitgraph._query.export.jsonl import json_lines as spool
 
             return lambda context: spool(
-                Selection(context, all_guesses=all_guesses, around=around, depth=depth or 1)
+                Selection(context, all_guesses=all_guesses, around=around, depth=steps)
             )
 
         return self._ask(prepare, rev)

@@ -121,7 +121,7 @@ def test_mistakes_are_named_and_leave_the_old_file(repo, tmp_path):
         (("--around", "botom"), 1, "did you mean low.py::bottom"),
         (("--around", "top"), 1, "high.py::top, more.py::top"),
         (("--depth", "2"), 2, "needs a symbol"),
-        (("--around", "bottom", "--depth", "0"), 2, "1 or more"),
+        (("--around", "bottom", "--depth", "-1"), 2, "or more"),
         (("--format", "png"), 2, "jsonl, dot, mermaid, graphml, scip"),
     ]:
         assert message in repo.cli("export", "--output", output, *arguments, status=status).stderr

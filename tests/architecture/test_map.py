@@ -291,8 +291,8 @@ def test_it_says_where_it_wrote_and_replaces_only_maps(repo):
         (("--output", "shop"), "is a folder"),
         (("--output", "nowhere/map.html"), "no folder nowhere"),
         (("--output", ""), "name of a file"),
-        (("map.html",), "after --output"),
-        (("--impact", "nothing"), "not a revision"),
+        (("map.html",), "extra argument"),
+        (("--impact=nothing",), "not a revision"),
         (("--impact", "--rev", "HEAD"), "takes no rev"),
     ):
         assert cause in repo.cli("map", *arguments, status=2).stderr

@@ -166,7 +166,7 @@ def test_ranges(project):
 
 def test_pytest_takes_the_list(project):
     impact(project, "return 2", "return 0")
-    listed = project.cli("impact", "--tests").stdout.splitlines()
+    listed = project.cli("impact", "--list-tests").stdout.splitlines()
     assert listed == ["tests/test_lib.py::TestApart::test_it"]
     assert "1 failed in" in project.run(sys.executable, "-m", "pytest", *listed, status=1).stdout
 
@@ -180,11 +180,24 @@ def test_other_languages_list_files(repo):
 
 def test_markdown_keeps_names_as_text(project):
     project.write({"lib.py": LIB.replace("return 1", "return 0"), "a`[b](c) @d.xyz": "1"})
-    lines = project.cli("impact", "--format", "markdown").stdout.splitlines()
+    lines = project.cli("impact", "--markdown").stdout.splitlines()
     assert lines[0] == "## Impact: medium risk"
     assert "- `lib.py::core`: body" in lines
     assert "- `` a`[b](c) @d.xyz ``" in lines
-    project.cli("impact", "--format", "html", status=2)
+    assert "exclude" in project.json("impact", "--markdown", status=2)["error"]
+
+
+def test_a_revision_takes_the_place_of_the_work_tree(project):
+    project.commit({"lib.py": LIB.replace("return 1", "return 0")})
+    project.commit({"late.py": "def late():\n    pass\n"})
+    project.write({"lib.py": None})
+
+    def results(*arguments):
+        return project.json("impact", *arguments)["results"]
+
+    assert results("--rev", "HEAD~") == results("HEAD~^!") != []
+    assert results("HEAD~2", "--rev", "HEAD") == results("HEAD~2..HEAD") != results("HEAD~2")
+    assert "its own end" in project.cli("impact", "HEAD^!", "--rev", "HEAD", status=2).stderr
 
 
 @pytest.mark.parametrize("options", [{"live": True}, {"text": False}])

@@ -47,10 +47,26 @@ def test_remarks_go_to_stderr(shop):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("",), ("check", "--limit", "-1"), ("check", "--cursor", "nonsense")]
+    "arguments",
+    [
+        (),
+        ("",),
+        ("check", "--nonsense"),
+        ("check", "--limit", "many"),
+        ("check", "--limit", "-1"),
+        ("check", "--cursor", "nonsense"),
+    ],
 )
 def test_wrong_usage(shop, arguments):
     assert shop.json("callers", *arguments, status=2)["status"] == "error"
+
+
+@pytest.mark.parametrize("question", [("context", "check add"), ("overview",), ("search", "add")])
+def test_ranked_answers_take_a_limit(shop, question):
+    whole = shop.json(*question, "--limit", "0")["results"]
+    assert len(whole) > 1
+    assert shop.json(*question, "--limit", "1")["results"] == whole[:1]
+    assert shop.json(*question, "--limit", "-1", status=2)["status"] == "error"
 
 
 def test_pages_cover_every_site_once(popular):

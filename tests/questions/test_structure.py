@@ -176,11 +176,17 @@ def test_filters_count_what_they_hide(zoo):
 
 @pytest.mark.parametrize(
     "options",
-    [{"kind": "klass"}, {"language": "x"}, {"path": "nowhere"}, {"confidence": "x"}, {"depth": 0}],
+    [{"kind": "klass"}, {"language": "x"}, {"path": "nowhere"}, {"confidence": "x"}, {"depth": -1}],
 )
 def test_a_mistyped_option_is_no_empty_answer(zoo, options):
     with pytest.raises(UsageError):
         zoo.graph.callers("bark", **options)
+
+
+def test_a_depth_of_zero_means_all(repo):
+    repo.write({"a.py": "".join(f"def f{n}():\n    f{(n + 1) % 30}()\n" for n in range(30))})
+    assert repo.graph.callers("f0", depth=0).total == repo.graph.callees("f0", depth=0).total == 30
+    assert sum(record["type"] == "edge" for record in repo.graph.export(around="f0", depth=0)) == 30
 
 
 def test_every_question_takes_a_revision(zoo):

@@ -83,7 +83,8 @@ def test_help_and_hints(shop):
     assert all(name in listed for name in COMMANDS)
     assert "--depth" in shop.cli("callers", "-h").stdout
     assert "--depth" in shop.cli("help", "callers").stdout
-    shop.cli("callers", "--nonsense", status=2)
+    assert "<" not in listed + shop.cli("deps", "-h").stdout  # as in <bool> and <str>
+    assert "'callers'" in shop.cli("callrs", status=2).stderr
     quiet = shop.cli("find", "chekc", status=1, env=os.environ | {"GIT_ADVICE": "0"})
     assert quiet.stderr == "error: no symbol matches 'chekc'\n"
 
@@ -104,7 +105,7 @@ COMPLETIONS = {
     "callers --de": ["--depth"],
     "callers x --confidence g": ["guess"],
     "callers --rev ma": ["main"],
-    "impact --format m": ["markdown"],
+    "export --format m": ["mermaid"],
     "completion f": ["fish"],
 }
 

@@ -21,20 +21,24 @@ class Survey(Questions):
         self,
         *,
         budget: int | None = None,
+        limit: int | None = None,
         rev: str | None = None,
         form: Literal["json", "text", "markdown"] = "json",
     ) -> Overview:
         """Languages, entry points, modules, the most used symbols, import cycles, unexpected
-        links and hotspots: a screen of them, or as many as fit in `budget` tokens as `form`."""
+        links and hotspots: a screen of them, or as many as fit in `budget` tokens as `form`.
+        `limit` is the most rows in each list, or 0 for the 200 that are kept."""
         if form not in ("json", "text", "markdown"):
             raise UsageError(f"the form is json, text or markdown, not {form!r}")
         if budget is not None and (type(budget) is not int or budget < 1):
             raise UsageError(f"the budget must be a whole number from 1 up, not {budget!r:.40}")
+        if limit is not None and (type(limit) is not int or limit < 0):
+            raise UsageError(f"the limit must be 0 (for all) or more, not {limit!r:.40}")
 
         def prepare() -> Callable[[Context], Overview]:
             from gitgraph._query.overview.summary import overview
 
-            return lambda context: overview(context, budget, form, rev)
+            return lambda context: overview(context, budget, limit, form, rev)
 
         return self._ask(prepare, rev)
 

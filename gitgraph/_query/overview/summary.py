@@ -127,7 +127,9 @@ def _tokens(overview: Overview, form: str) -> int:
     return count_tokens(overview.to_text() if form == "text" else overview.to_markdown())
 
 
-def overview(context: Context, budget: int | None, form: str, rev: str | None) -> Overview:
+def overview(
+    context: Context, budget: int | None, limit: int | None, form: str, rev: str | None
+) -> Overview:
     context.graph.link_everything()
     found = deepcopy(context.once("overview", lambda: _structure(context)))
     found["entry_points"] = entry_points(context)
@@ -149,13 +151,14 @@ def overview(context: Context, budget: int | None, form: str, rev: str | None) -
             skipped=view.get("skipped") or 0,
         )
 
+    most = min(limit or _MAX_ROWS, _MAX_ROWS)
     if budget is None:
-        return cut(_SCREEN)
+        return cut(_SCREEN if limit is None else dict.fromkeys(_SCREEN, most))
     turns = sorted(
         [
             (row / _SCREEN[name], at, name)
             for at, name in enumerate(_SCREEN)
-            for row in range(min(totals[name], _MAX_ROWS))
+            for row in range(min(totals[name], most))
         ]
     )
     if (least := _tokens(cut(Counter()), form)) > budget:

@@ -61,13 +61,15 @@ class Retrieval(Questions):
         *,
         budget: int | None = None,
         max_chars: int | None = None,
+        limit: int = 0,
         rev: str | None = None,
         model: str | os.PathLike[str] | None = None,
         form: Literal["json", "text"] = "json",
     ) -> TaskContext:
         """The source that `task` is likely to need, in at most `budget` tokens and `max_chars`
         characters; with neither, in 4,000 tokens. These ceilings hold for the whole answer as
-        JSON, or with `form="text"` for its `to_text()`, which has room for more.
+        JSON, or with `form="text"` for its `to_text()`, which has room for more. A `limit` keeps
+        only the first results.
 
         `model` adds dense retrieval: a name on Hugging Face or a folder. By default it is git's
         `gitgraph.model`, and "" is none.
@@ -77,10 +79,13 @@ class Retrieval(Questions):
             raise UsageError(f"the form is json or text, not {form!r}")
         _check_ceiling("the budget", budget, _LEAST_JSON - 1 if form == "json" else 1)
         _check_ceiling("the number of characters", max_chars, _LEAST_JSON if form == "json" else 1)
+        _check_ceiling("the limit", limit, 0)
         tokens = budget or (None if max_chars else DEFAULT_BUDGET)
         dense = self._dense(model, rev)
 
         def prepare() -> Callable[[Context], TaskContext]:
+            from dataclasses import replace
+
             from gitgraph._query import unread
             from gitgraph._query.retrieval.budget import Budget
             from gitgraph._query.retrieval.packing import pack
@@ -93,7 +98,8 @@ class Retrieval(Questions):
                     notes = unread.among(context, {c.symbol.file for c in candidates})
                 else:
                     notes = ["no symbol matches the task's words", *unread.anywhere(context)]
-                return pack(context, candidates, Budget(tokens, max_chars, form), notes)
+                packed = pack(context, candidates, Budget(tokens, max_chars, form), notes)
+                return replace(packed, results=packed.results[: limit or None])
 
             return run
 
