@@ -108,6 +108,8 @@ def parse(arguments: list[str]) -> tuple[Command, Values] | None:
         )(recorder(command))
     try:
         app(arguments, prog_name="git graph", standalone_mode=False)
+    except SystemExit as error:  # here, typer exits only if the reader of its help has left
+        raise BrokenPipeError from error
     except Exception as error:
         # The class of a usage error is click's in some releases of typer, and private in others.
         if not hasattr(error, "format_message"):

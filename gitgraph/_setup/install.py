@@ -106,7 +106,7 @@ def _forwarding_note(folder: str) -> str:
         return f"core.hooksPath was {folder}: gitgraph's hook is on, and all others stay off"
     return (
         f"the hooks in {folder} are unchanged and still run; for a tool that objects to "
-        "core.hooksPath, run `gitgraph uninstall`, the tool, then `gitgraph install`"
+        "core.hooksPath, run `git graph uninstall`, the tool, then `git graph install`"
     )
 
 

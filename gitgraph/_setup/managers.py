@@ -79,7 +79,7 @@ def manager_notes(root: str) -> list[str]:
         texts = _configuration(root, manager)
         if texts and not any(map(_CALL.search, texts)):
             notes.append(
-                f"{manager.threat}, which can turn gitgraph off until the next `gitgraph install`; "
+                f"{manager.threat}, which can turn gitgraph off until `git graph install`; "
                 f"to keep it on, add this line {manager.place}: {manager.line}"
             )
     return notes

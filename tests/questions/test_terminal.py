@@ -73,9 +73,15 @@ def test_leaving_early_is_quiet(repo):
     outline = ("gitgraph", "outline", "a.py", "--limit", "0")
     assert on_terminal(repo, *outline, GIT_PAGER="head -1").count("\n") == 1
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(outline, cwd=repo.path, **pipes) as process:
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
+    for command in (outline, ("gitgraph", "-h")):
+        with subprocess.Popen(command, cwd=repo.path, **pipes) as process:
+            process.stdout.close()
+            assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_closed_streams_leave_the_status(shop):
+    assert shop.run(require("sh"), "-c", "gitgraph find check <&- >&-").stderr == ""
+    assert shop.run("sh", "-c", "gitgraph find chekc 2>&-", status=1).stdout == ""
 
 
 def test_help_and_hints(shop):

@@ -128,11 +128,6 @@ def _under_context_paths(context: Context, entries: list[Entry]) -> list[Entry]:
     return moved
 
 
-def handler_symbols(context: Context) -> set[int]:
-    """The numbers of the symbols that a framework calls to answer a request."""
-    return {entry.symbol for entry in routes(context)[0] if entry.handler == "symbol"}
-
-
 def _requested(context: Context) -> Rows:
     from gitgraph._query.routes.requesting import Requesting
 
