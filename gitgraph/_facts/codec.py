@@ -24,7 +24,7 @@ from gitgraph._facts.model import (
     Use,
     operands,
 )
-from gitgraph._facts.record import ALIASED, DEFINED, ONLY_FIELD, USED, Content, unpack
+from gitgraph._facts.record import ALIASED, DEFINED, ONLY_FIELD, USED, Content, first_column, unpack
 
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _MAX_NAME = 4096
@@ -212,6 +212,33 @@ def decode_into(facts: Facts, content: Content, *, whole: bool) -> int:
         raise DamagedError("a record in it is malformed") from error
 
 
+def decode_head(content: Content) -> Facts:
+    """Only the language, the tags and the entries."""
+    facts = Facts("")
+    try:
+        _decode_header(facts, first_column(content.body), content.names)
+    except (IndexError, OverflowError, StopIteration, TypeError, ValueError) as error:
+        raise DamagedError("a record in it is malformed") from error
+    return facts
+
+
+def _decode_header(facts: Facts, column: list[int], stored: bytes) -> int:
+    """Gives the number of names that it took."""
+    header = iter(array("I", column)).__next__
+    names, unseen = [""], iter(stored.split(b"\0", len(column))).__next__
+
+    def string() -> str:
+        if number := header():
+            return names[number]
+        names.append(unseen().decode())
+        return names[-1]
+
+    facts.language = string()
+    rows = [[string() for _ in range(header())] for _ in range(header() + 1)]
+    facts.tags, facts.entries = rows[0], [tuple(row) for row in rows[1:]]
+    return len(names) - 1
+
+
 def _decode(facts: Facts, content: Content, whole: bool) -> int:
     columns = _Columns(*unpack(content.body, len(_Columns._fields) + 1))
     for column in columns if whole else columns[:-3]:
@@ -219,16 +246,7 @@ def _decode(facts: Facts, content: Content, whole: bool) -> int:
             raise ValueError("not a column")
         array("I", column)  # takes only numbers that are in range
     names = ["", *content.names.decode().split("\0")]
-    unseen = iter(names[1:]).__next__
-    header = iter(columns.header).__next__
-
-    def header_string() -> str:
-        number = header()
-        return names[number] if number else unseen()
-
-    facts.language = header_string()
-    rows = [[header_string() for _ in range(header())] for _ in range(header() + 1)]
-    facts.tags, facts.entries = rows[0], [tuple(row) for row in rows[1:]]
+    unseen = iter(names[1 + _decode_header(facts, columns.header, content.names) :]).__next__
     strings: Iterator[str] = map(lambda n: names[n] if n else unseen(), columns.strings)  # noqa: C417
     if whole:
         strings = iter([names[n] if n else unseen() for n in columns.strings])

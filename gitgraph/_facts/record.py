@@ -136,3 +136,16 @@ def unpack(data: bytes, arrays: int, items: int = _MAX_ITEMS) -> Any:
         )
     except (IndexError, ValueError, msgpack.UnpackException) as error:
         raise DamagedError("its data is malformed") from error
+
+
+def first_column(body: bytes) -> Any:
+    """The first of an array of flat arrays, without a look at the others."""
+    unpacker = msgpack.Unpacker(max_buffer_size=len(body) + 1)
+    unpacker.feed(body)
+    try:
+        unpacker.read_array_header()
+        start = unpacker.tell()
+        unpacker.skip()
+    except (ValueError, msgpack.UnpackException) as error:
+        raise DamagedError("its data is malformed") from error
+    return unpack(body[start : unpacker.tell()], arrays=1)

@@ -3,13 +3,15 @@ any process can do this work."""
 
 import gc
 import marshal
-from collections.abc import Iterable, Mapping
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 from gitgraph._errors import DamagedError
-from gitgraph._facts.codec import decode, decode_into
+from gitgraph._facts.codec import decode, decode_head, decode_into
 from gitgraph._facts.describe import qualified_names, signature
 from gitgraph._facts.model import HIDDEN_KINDS, SYMBOL_BITS, Facts
 from gitgraph._facts.partial import PartialFacts
@@ -25,7 +27,7 @@ from gitgraph._link.overlay import link_precisely
 from gitgraph._link.project import Project, Symbol
 
 #: Linkers whose facts pass this `size` are replaced, which bounds memory and changes no result.
-ROOM = 8_000_000
+ROOM = 7_000_000
 
 Row = tuple[Any, ...]
 #: A file, the rows of all its edges end to end, what they depend on, and its summary.
@@ -44,12 +46,19 @@ class _Family:
     def facts(self, path: str) -> Facts:
         return self._graph.facts(self.numbers[path])
 
+    def head(self, path: str) -> Facts:
+        return self._graph.head(self.numbers[path])
+
     def defining(self, name: str, fields: bool) -> list[str]:
         graph = self._graph
         files = (
             graph.files_with(DEFINED, name) if fields else graph.files_with_more_than_field(name)
         )
         return sorted([path for file in files if (path := graph.paths[file]) in self.numbers])
+
+    def bulk(self, path: str) -> int:
+        row = self._graph.rows[self.numbers[path]]
+        return len(self._graph.more_than_fields(row.pack, row.record))
 
 
 class FileGraph:
@@ -68,7 +77,8 @@ class FileGraph:
         self._facts: dict[int, PartialFacts] = {}
         self._linkers: dict[str, Linker] = {}
         self._aliases: dict[int, dict[str, list[int]]] = {}
-        self._defined: dict[int, bytes] = {}
+        self._defined: dict[int, Sequence[int]] = {}
+        self._heads: dict[int, Facts] = {}
         self._room = room
         self._loaded = 0
 
@@ -95,6 +105,16 @@ class FileGraph:
             self._facts[file] = facts
             self._loaded += facts.size
         return facts
+
+    def head(self, file: int) -> Facts:
+        """At least a file's language, tags and entries."""
+        if file in self._facts:
+            return self._facts[file]
+        if file not in self._heads:
+            row = self.rows[file]
+            with self._store.blaming(row.pack):
+                self._heads[file] = decode_head(self._store.content(row.pack, row.record))
+        return self._heads[file]
 
     @property
     def is_full(self) -> bool:
@@ -149,18 +169,22 @@ class FileGraph:
     def files_with_more_than_field(self, name: str) -> list[int]:
         """Thousands of structs may have a field of the name that C looks up, so what each record
         defines is kept."""
-        spelled = name.encode(errors="replace")
-        files, sought = [], b"\0" + spelled + b"\0"
-        for record in self._store.having(term(DEFINED, spelled), self._packs):
+        files, sought = [], term(DEFINED, name.encode(errors="replace"))
+        for record in self._store.having(sought, self._packs):
             if record in self._files_of_record:
                 pack, sharing = self._files_of_record[record]
-                if record not in self._defined:
-                    with self._store.blaming(pack):
-                        names = defined_names(self._store.content(pack, record), fields=False)
-                    self._defined[record] = b"\0".join([b"", *names, b""])
-                if sought in self._defined[record]:
+                terms = self.more_than_fields(pack, record)
+                if (after := bisect_right(terms, sought)) and terms[after - 1] == sought:
                     files += sharing
         return list(dict.fromkeys(files))
+
+    def more_than_fields(self, pack: int, record: int) -> Sequence[int]:
+        """The terms of a record's definitions, in order."""
+        if record not in self._defined:
+            with self._store.blaming(pack):
+                names = defined_names(self._store.content(pack, record), fields=False)
+            self._defined[record] = array("I", sorted([term(DEFINED, name) for name in names]))
+        return self._defined[record]
 
     def defined_names(self) -> set[str]:
         names: set[bytes] = set()

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Protocol
 
 from gitgraph._facts.describe import qualified_names
@@ -26,9 +27,15 @@ class Sources(Protocol):
 
     def facts(self, path: str) -> Facts: ...
 
+    def head(self, path: str) -> Facts:
+        """At least its language, tags and entries."""
+
     def defining(self, name: str, fields: bool) -> list[str]:
         """Sorted paths: all that define `name` or have it as a tag, and maybe a few more. Without
         `fields`, those of structs and unions do not count."""
+
+    def bulk(self, path: str) -> int:
+        """How many names a file defines, without such fields."""
 
 
 class Symbol:
@@ -104,6 +111,7 @@ class Project:
         self._sources = sources
         self._files: dict[str, File] = {}
         self._defining: dict[tuple[str, bool], list[str]] = {}
+        self._bulk: dict[str, tuple[int, int]] = {}
         self.touched = 0
 
     @property
@@ -121,6 +129,11 @@ class Project:
         self.touched |= file.bit
         return file
 
+    def head(self, path: str) -> Facts:
+        """As `file`, for when only its language, tags and entries matter."""
+        self.touched |= dependency(path)
+        return self._sources.head(path)
+
     def declared(self, parent: Symbol, name: str) -> list[Symbol]:
         self.touched |= parent.file.bit
         return parent.members.get(name) or []
@@ -130,26 +143,35 @@ class Project:
         return [symbol for namesakes in parent.members.values() for symbol in namesakes]
 
     def tagged(self, tag: str) -> list[File]:
-        return [file for file in self._files_defining(tag) if tag in file.facts.tags]
+        return [file for file in map(self.file, self.paths_defining(tag)) if tag in file.facts.tags]
 
     def named(self, name: str, *, fields: bool = True) -> list[Symbol]:
         """Every symbol and extension called `name`, at any depth outside functions."""
+        return self.named_in(self.paths_defining(name, fields=fields), name, fields=fields)
+
+    def named_in(self, paths: list[str], name: str, *, fields: bool) -> list[Symbol]:
         return [
             symbol
-            for file in self._files_defining(name, fields)
+            for file in map(self.file, paths)
             for symbol in file.listed.get(name, ())
             if fields or not file.facts.is_plain_field(symbol.definition)
         ]
 
     def defining_in(self, folder: str, name: str) -> list[File]:
         """The files of one folder that may define `name`. No others are loaded."""
-        paths = self._paths_defining(name)
+        paths = self.paths_defining(name)
         return [self.file(path) for path in paths if path.rpartition("/")[0] == folder]
 
-    def _files_defining(self, name: str, fields: bool = True) -> list[File]:
-        return [self.file(path) for path in self._paths_defining(name, fields)]
+    def bulk(self, name: str) -> int:
+        """How much `named` would load without fields: all the names in the files that have it."""
+        if name not in self._bulk:
+            paths = self.paths_defining(name, fields=False)
+            bits = reduce(or_, map(dependency, paths), dependency(name))
+            self._bulk[name] = (sum(map(self._sources.bulk, paths)), bits)
+        self.touched |= self._bulk[name][1]
+        return self._bulk[name][0]
 
-    def _paths_defining(self, name: str, fields: bool = True) -> list[str]:
+    def paths_defining(self, name: str, *, fields: bool = True) -> list[str]:
         self.touched |= dependency(name)
         if (name, fields) not in self._defining:
             self._defining[name, fields] = self._sources.defining(name, fields)

@@ -185,8 +185,9 @@ class Base:
             if self._shard_bytes > _CACHED_BYTES:
                 self._shards.clear()
                 self._shard_bytes = 0
-            self._shards[number] = (array("I", ends), array("I", steps))
-            self._shard_bytes += 4 * (len(steps) + len(ends))
+            kind = "H" if max(ends[-1], self._starts[-1]) < 1 << 16 else "I"
+            self._shards[number] = (array(kind, ends), array(kind, steps))
+            self._shard_bytes += array(kind).itemsize * (len(steps) + len(ends))
         bounds, listed = self._shards[number]
         gaps = listed[bounds[bucket] : bounds[bucket + 1]]
         # Slots ascend. One that came twice would have its file linked twice.

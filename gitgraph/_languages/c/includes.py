@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from gitgraph._languages.c.flags import INCLUDE
 from gitgraph._languages.c.standard import HEADERS, OTHER_PLATFORM
 from gitgraph._link.linker import Linker
-from gitgraph._link.project import File, Project, Symbol, join
+from gitgraph._link.project import File, Project, Symbol, dependency, join
 from gitgraph._link.values import Is, Value, Values, outside
 
 #: How many files one include may bring in, nearest first.
@@ -26,6 +26,14 @@ class View(NamedTuple):
     imports: frozenset[Symbol] = frozenset()
     #: Something is included that is neither in the project nor a standard header.
     incomplete: bool = False
+
+
+class _Own(NamedTuple):
+    """What one file adds to a view."""
+
+    included: list[str]
+    view: View | None
+    dependency: int
 
 
 def is_header(file: File) -> bool:
@@ -77,24 +85,24 @@ class Includes(Linker):
         super().__init__(project)
         # These follow from the list of paths, or from one file that the caller has touched.
         self._located: dict[tuple[str, str], list[str]] = {}
-        self._direct: dict[File, tuple[list[str], View]] = {}
-        self._positions: dict[File, int] = {}
+        self._direct: dict[str, _Own] = {}
+        self._positions: dict[str, int] = {}
 
     def module(self, file: File, path: str) -> Values:
         if not path:
             return (Value(Is.MODULE),)
-        found = [self.project.file(target).root for target in self.locate(file, path)]
+        found = [self.project.file(target).root for target in self.locate(file.path, path)]
         return tuple([Value(Is.MODULE, root) for root in found]) or outside(path)
 
-    def locate(self, file: File, written: str) -> list[str]:
-        key = (file.folder, written)
+    def locate(self, includer: str, written: str) -> list[str]:
+        key = (includer.rpartition("/")[0], written)
         if key not in self._located:
-            self._located[key] = self._search(file, written)
-        return [path for path in self._located[key] if path != file.path]
+            self._located[key] = self._search(includer, written)
+        return [path for path in self._located[key] if path != includer]
 
-    def _search(self, file: File, written: str) -> list[str]:
+    def _search(self, includer: str, written: str) -> list[str]:
         name = posixpath.normpath(written.removeprefix("<"))
-        beside = posixpath.normpath(join(file.folder, name))
+        beside = posixpath.normpath(join(includer.rpartition("/")[0], name))
         if not written.startswith("<") and beside in self.project.paths:
             return [beside]
         while name.startswith("../"):
@@ -104,43 +112,46 @@ class Includes(Linker):
         if written in HEADERS or written.startswith("<sys/"):
             found = [path for path in found if f"/{path}".endswith("/include/" + name)]
         # A folder that is searched is usually one above the file, or the `include` of such a one.
-        found = best(found, lambda path: nearness(path, file.path))
+        found = best(found, lambda path: nearness(path, includer))
         found = best(found, lambda path: not OTHER_PLATFORM.search(path[: -len(name)]))
         found = best(found, lambda path: -path.count("/") + ("include/" + name in path))
         return best(found, lambda path: "x86" in path)[:_MAX_ALTERNATIVES]
 
-    def _own(self, file: File) -> tuple[list[str], View]:
-        if file not in self._direct:
-            located = {row[0]: self.locate(file, row[0]) for row in file.entries(INCLUDE) if row}
-            scopes = [s for s in file.symbols if s.kind == "namespace"]
-            aliases = [s for s in file.symbols if s.kind == "import"]
-            self._positions[file] = len(self._positions)
-            self._direct[file] = (
-                [path for paths in located.values() for path in paths],
-                View(
-                    0,
-                    frozenset([namespace_path(scope) for scope in scopes]),
-                    frozenset([s for s in aliases if s.parent.kind in ("module", "namespace")]),
-                    any(not p and "." in w and w not in HEADERS for w, p in located.items()),
-                ),
+    def _own(self, path: str) -> _Own:
+        """Of a file in plain C, only the includes are read: a source may bring in thousands."""
+        if path not in self._direct:
+            head = self.project.head(path)
+            includes = [row[1] for row in head.entries if len(row) > 1 and row[0] == INCLUDE]
+            located = {written: self.locate(path, written) for written in includes}
+            symbols = [] if head.language == "c" else self.project.file(path).symbols
+            scopes = [s for s in symbols if s.kind == "namespace"]
+            aliases = [s for s in symbols if s.kind == "import"]
+            view = View(
+                0,
+                frozenset([namespace_path(scope) for scope in scopes]),
+                frozenset([s for s in aliases if s.parent.kind in ("module", "namespace")]),
+                any(not p and "." in w and w not in HEADERS for w, p in located.items()),
             )
-        return self._direct[file]
+            self._positions[path] = len(self._positions)
+            included = [other for paths in located.values() for other in paths]
+            self._direct[path] = _Own(included, view if any(view) else None, dependency(path))
+        return self._direct[path]
 
     def _reach(self, header: str) -> View:
         def compute() -> View:
-            paths, seen, views, files = [header], {header}, [], []
+            paths, seen, views, touched = [header], {header}, [], 0
             for path in paths:
-                files.append(self.project.file(path))
-                included, view = self._own(files[-1])
-                if view.namespaces or view.imports or view.incomplete:
+                included, view, bit = self._direct.get(path) or self._own(path)
+                touched |= bit
+                if view:
                     views.append(view)
                 for other in included:
                     if other not in seen and len(paths) < MAX_REACH:
                         seen.add(other)
                         paths.append(other)
+            self.project.touched |= touched
             bits = bytearray(len(self._positions) // 8 + 1)
-            for file in files:
-                position = self._positions[file]
+            for position in map(self._positions.__getitem__, paths):
                 bits[position >> 3] |= 1 << (position & 7)
             return _merged(views)._replace(files=int.from_bytes(bits, "little"))
 
@@ -149,15 +160,16 @@ class Includes(Linker):
     def view(self, file: File) -> View:
         def compute() -> View:
             self.project.touched |= file.bit
-            included, own = self._own(file)
-            own = own._replace(files=1 << self._positions[file])
+            included, own, _ = self._own(file.path) if file.number else _Own([], None, 0)
+            position = self._positions.setdefault(file.path, len(self._positions))
+            own = (own or View())._replace(files=1 << position)
             return _merged([own, *[self._reach(path) for path in included]])
 
         return self.remember(("view", file), compute, View())
 
-    def shows(self, view: View, file: File) -> bool:
-        position = self._positions.get(file)
+    def shows(self, view: View, path: str) -> bool:
+        position = self._positions.get(path)
         return position is not None and bool(view.files >> position & 1)
 
     def sees(self, file: File, other: File) -> bool:
-        return file is other or self.shows(self.view(file), other)
+        return file is other or self.shows(self.view(file), other.path)

@@ -21,6 +21,9 @@ from gitgraph._link.values import ANYTHING, NOTHING, Is, Value, Values, Want, ei
 #: The `name` of a function value that is only a guess.
 MAYBE = "maybe"
 MAX_CANDIDATES = 32
+#: A name that is not included is only guessed at if the files that define it define this many
+#: names. Generated headers of registers repeat a hundred thousand macros each.
+_MAX_BULK = 30_000
 _TYPES = TYPE_KINDS | {"type", "import"}
 _STANDARD: Path = ("std",)
 
@@ -52,27 +55,35 @@ class Names(Includes):
 
     def namesakes(self, name: str) -> list[Symbol]:
         def compute() -> list[Symbol]:
-            return [
-                symbol
-                for symbol in self.project.named(name, fields=False)
-                if symbol.kind not in ("extension", "namespace") and not symbol.flags & GENERATED
-            ]
+            return _nameable(self.project.named(name, fields=False))
 
         return self.remember(("namesakes", name), compute, [])
+
+    def visible(self, file: File, name: str) -> list[Symbol]:
+        """The namesakes that a file has or includes. No other file is loaded for them."""
+        project = self.project
+        if not (paths := project.paths_defining(name, fields=False)):
+            return []
+        view = self.view(file)
+        seen = [path for path in paths if path == file.path or self.shows(view, path)]
+        return _nameable(project.named_in(seen, name, fields=False))
 
     def globals(self, name: str, *, types: bool) -> dict[Path, list[Symbol]]:
         """What has this name in each namespace of the project."""
 
         def compute() -> dict[Path, list[Symbol]]:
-            found: dict[Path, list[Symbol]] = {}
-            for symbol in self.namesakes(name):
-                if types and (symbol.kind not in _TYPES or symbol.parent.kind == "extension"):
-                    continue
-                if symbol.kind != "macro" and (home := self.home(symbol)) is not None:
-                    found.setdefault(home, []).append(symbol)
-            return found
+            return self._by_home(self.namesakes(name), types=types)
 
         return self.remember(("globals", name, types), compute, {})
+
+    def _by_home(self, symbols: list[Symbol], *, types: bool) -> dict[Path, list[Symbol]]:
+        found: dict[Path, list[Symbol]] = {}
+        for symbol in symbols:
+            if types and (symbol.kind not in _TYPES or symbol.parent.kind == "extension"):
+                continue
+            if symbol.kind != "macro" and (home := self.home(symbol)) is not None:
+                found.setdefault(home, []).append(symbol)
+        return found
 
     def name(self, file: File, scope: Symbol, name: str, want: int) -> Values:
         is_plain = scope.kind == "function" and not scope.parent.index and not scope.members
@@ -103,7 +114,7 @@ class Names(Includes):
     def _macros(self, file: File, scope: Symbol, name: str, want: int) -> list[Symbol]:
         if scope.kind == "macro" and scope.name == name:
             return []
-        found = [s for s in self.namesakes(name) if s.kind == "macro" and self.sees(file, s.file)]
+        found = [s for s in self.visible(file, name) if s.kind == "macro"]
         return [macro for macro in found if want == Want.CALLEE or not macro.flags & ENCLOSED]
 
     def _in_types(self, scope: Symbol, name: str, want: int) -> tuple[Values, list[Path]]:
@@ -178,10 +189,8 @@ class Names(Includes):
             for path in paths:
                 if (*path, name) in view.namespaces:
                     return _namespace((*path, name))
-        everywhere = self.globals(name, types=want == Want.TYPE)
-        symbols = [
-            s for path in paths for s in everywhere.get(path, ()) if self.shows(view, s.file)
-        ]
+        seen = self._by_home(self.visible(file, name), types=want == Want.TYPE)
+        symbols = [symbol for path in paths for symbol in seen.get(path, ())]
         if view.imports and not (symbols and want == Want.TYPE):
             aliases = self._imports(file).get(name, ())
             symbols += [alias for alias in aliases if namespace_path(alias) in paths]
@@ -217,6 +226,8 @@ class Names(Includes):
         self, file: File, scope: Symbol, spaces: list[Path], name: str, want: int
     ) -> Values:
         """A name that nothing included declares: the includer's, or one that needs no header."""
+        if file.facts.language == "c" and self.project.bulk(name) > _MAX_BULK:
+            return ANYTHING
         everywhere = self.globals(name, types=want == Want.TYPE)
         if file.entries(HIDDEN_NAMESPACE):
             seen = [s for group in everywhere.values() for s in group if self.sees(file, s.file)]
@@ -330,6 +341,12 @@ class Names(Includes):
             if (symbol.kind == "enum_member" and symbol.parent.parent is owner)
             or (symbol.parent.name == owner.name and self.owner_of(symbol) is owner)
         ]
+
+
+def _nameable(symbols: list[Symbol]) -> list[Symbol]:
+    return [
+        s for s in symbols if s.kind not in ("extension", "namespace") and not s.flags & GENERATED
+    ]
 
 
 def _is_unusual(value: Value) -> bool:
