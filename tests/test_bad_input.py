@@ -132,6 +132,12 @@ def test_a_file_that_is_mostly_commented_out_is_read(repo):
     assert sites(repo, "target")[0][:2] == ("m.py", 50_004)
 
 
+def test_an_unpacked_display_in_a_bare_tuple_is_no_syntax_error(repo):
+    repo.commit({"m.py": b"def more():\n    return 1, *[target() for _ in 'ab']\n" + PAIR})
+    assert skipped(repo.adopt()) == {}
+    assert repo.callers("target") == ["m.py::more", "m.py::caller"]
+
+
 def test_nesting_past_the_limit_loses_only_what_is_in_it(repo):
     repo.commit({"m.py": b"x = " + b"[" * 40_000 + b"]" * 40_000 + b"\n" + PAIR})
     assert "nested more than" in skipped(repo.adopt())["m.py"]

@@ -51,7 +51,7 @@ def wheel(source):
     with zipfile.ZipFile(built) as archive:
         (page,) = [n for n in archive.namelist() if n.endswith("/share/man/man1/git-graph.1")]
         assert archive.read(page).decode() == source.cli("man").stdout
-    return built
+    return f"{built}[query]"  # every MCP tool is called on it
 
 
 def git_url(source):

@@ -9,7 +9,7 @@ from gitgraph._languages import Language
 from gitgraph._languages._scope import Scope
 from gitgraph._languages.python.bases import heir_tags
 from gitgraph._languages.python.flow import Flow
-from gitgraph._languages.python.recovery import Recovery, without_long_comments
+from gitgraph._languages.python.recovery import Recovery, parse, without_long_comments
 
 _DECORATOR_FLAGS = {
     "staticmethod": Flag.STATIC,
@@ -30,6 +30,9 @@ class Statements(Flow):
         self.detached_members: list[Node] = []
         #: What the locals held when the function being walked first defined one of its own.
         self.captured: tuple[dict[str, int], int] | None = None
+
+    def parse(self) -> Node:
+        return parse(self.source)
 
     def walk(self, root: Node) -> None:
         if root.has_error:
