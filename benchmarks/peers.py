@@ -33,6 +33,7 @@ from timing import (
 
 BUILD, UPDATE, CALLERS = "Full build", "One-file update", "Warm `callers`"
 DELTAS = 200
+_QUESTIONS = 3
 _QUIET = {
     "DO_NOT_TRACK": "1",
     "CODEGRAPH_TELEMETRY": "0",
@@ -63,14 +64,21 @@ class Peer(NamedTuple):
 
 
 PEERS = (
-    Peer("codegraph", "@colbymchenry/codegraph@1.6.1", "codegraph", "init -y", "sync", "callers"),
+    Peer(
+        "codegraph",
+        "@colbymchenry/codegraph@1.6.1",
+        "codegraph",
+        "init -y",
+        "sync",
+        "callers {name}",
+    ),
     Peer(
         "code-review-graph",
         "code-review-graph==2.3.9",
         "code-review-graph",
         "build",
         "update",
-        "query callers_of",
+        "query callers_of {name}",
     ),
     Peer(
         "graphify",
@@ -78,18 +86,21 @@ PEERS = (
         "graphify",
         "extract . --code-only",
         "extract . --code-only",
-        "affected",
+        "affected {path}::{name}()",
     ),
 )
 
 
-def time_peer(peer: Peer, program: Path, copy: Path, name: str, runs: int) -> dict[str, Cost]:
-    def once(words: str, *more: str) -> Cost:
-        return timed(copy, program, *words.split(), *more, keep=False)[0]
+def time_peer(peer: Peer, program: Path, copy: Path, symbol: str, runs: int) -> dict[str, Cost]:
+    path, _, qualified = symbol.partition("::")
+
+    def once(command: str) -> Cost:
+        words = [w.format(path=path, name=qualified.rpartition(".")[2]) for w in command.split()]
+        return timed(copy, program, *words, keep=False)[0]
 
     settle(copy)
     costs = {BUILD: once(peer.build)}
-    costs[CALLERS] = typical(once(peer.callers, name) for _ in range(runs))
+    costs[CALLERS] = typical(once(peer.callers) for _ in range(_QUESTIONS))
     editor, updates = Editor(copy, seed=1), []
     for _ in range(runs):
         run(copy, "git", "commit", "-qm", "Edit", "--no-verify", "--", editor.edit())
@@ -125,7 +136,7 @@ def main() -> None:
     )
     parser.add_argument("--tools", type=Path, help="keep the installed peers in this folder")
     parser.add_argument("--gitgraph", type=Path, help="time this program, not a new wheel")
-    parser.add_argument("--runs", type=positive, default=3, help="of a peer's short steps (3)")
+    parser.add_argument("--runs", type=positive, default=3, help="of a peer's update (3)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="gitgraph-peers-") as folder:
         scratch = Path(folder)
@@ -142,10 +153,9 @@ def main() -> None:
             print("| Tool | Step | Wall | CPU | Peak memory | Of the fastest peer's |")
             print("|---|---|--:|--:|--:|---|")
             copy, fastest = scratch / "repository", dict[str, float]()
-            name = rare.rpartition("::")[2].rpartition(".")[2]
             for peer, program in zip(PEERS, programs, strict=True):
                 copy_sources(Path(source).resolve(), copy)
-                for step, cost in time_peer(peer, program, copy, name, options.runs).items():
+                for step, cost in time_peer(peer, program, copy, rare, options.runs).items():
                     fastest[step] = min(cost.seconds, fastest.get(step, cost.seconds))
                     print_row(peer.name, step, cost)
                 shutil.rmtree(copy)
