@@ -52,7 +52,7 @@ class Ours:
         run(self._repository, self._gitgraph, "status", "--check")
         return typical(costs)
 
-    def in_a_clone(self, symbol: str, runs: int = 3) -> Cost:
+    def in_a_clone(self, symbol: str, runs: int = 7) -> Cost:
         """The clone is asked as git left it: the files may be as new as the index."""
         clone, costs = self._repository.with_name("clone"), []
         for _ in range(runs):

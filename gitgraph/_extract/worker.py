@@ -19,7 +19,7 @@ from gitgraph._text import to_utf8
 
 _STACK_BYTES = 64 << 20
 _MEMORY_BYTES = 4 << 30
-#: Where CPU time cannot be limited, and for a parser that sleeps: a multiple of it on the clock.
+#: A parser that sleeps uses no CPU time, and gets a multiple of it on the clock.
 _CLOCK_FACTOR = 6
 
 Work = Callable[[str, bytes], tuple[str, Content]]
@@ -47,9 +47,9 @@ def _limit_time(seconds: float, quiet: IO[str]) -> None:
     holds, nor the parent, which may have been killed."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
-    if seconds:
-        clock = seconds if sys.platform == "win32" else seconds * _CLOCK_FACTOR
-        faulthandler.dump_traceback_later(clock, exit=True, file=quiet)
+        signal.setitimer(signal.ITIMER_REAL, seconds * _CLOCK_FACTOR)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=quiet)
     else:
         faulthandler.cancel_dump_traceback_later()
 
@@ -74,6 +74,11 @@ def _serve(work: Work, jobs: IO[bytes], answers: IO[bytes]) -> None:
 
 def main(work: Work = extract) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform != "win32":  # the host program may ignore or block them, which is inherited
+        timers = (signal.SIGPROF, signal.SIGALRM)
+        for timer in timers:
+            signal.signal(timer, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, timers)
     if sys.platform == "linux":
         import resource
 
