@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from gitgraph import Graph
+from programs import require
 
 CALLER = "from lib import helper\n\n\ndef extra():\n    helper()\n"
 EXPECTED = ["app.py::main", "extra.py::extra"]
@@ -95,14 +96,16 @@ def test_no_place_for_a_cache(cached):
 
 @posix_only
 def test_a_read_only_git_directory(cached):
+    # Root writes anywhere until it gives up that right.
+    humble = [] if os.geteuid() else [require("setpriv"), "--bounding-set=-dac_override"]
     cached.write({"extra.py": CALLER + "\n"})
     cached.run("chmod", "-R", "a-w", ".git")
     try:
-        if os.access(cached.path / ".git", os.W_OK):
-            pytest.skip("this user may write anywhere")
-        check(cached, 1)
+        done = cached.run(*humble, *COMMAND)
     finally:
         cached.run("chmod", "-R", "u+w", ".git")
+    check_output(done.stdout, done.stderr)
+    assert done.stderr.startswith("warning: cannot use the cache")
     check(cached, 0)
 
 
