@@ -102,6 +102,7 @@ def test_a_read_only_git_directory(cached):
     cached.run("chmod", "-R", "a-w", ".git")
     try:
         done = cached.run(*humble, *COMMAND)
+        check(cached, 1)
     finally:
         cached.run("chmod", "-R", "u+w", ".git")
     check_output(done.stdout, done.stderr)
