@@ -17,3 +17,9 @@ def index_of(symbol: int) -> int:
 def module_of(file: int) -> int:
     """Return the number of the symbol that stands for a whole file."""
     return file << SYMBOL_BITS
+
+
+def without_number(qualified: str) -> str:
+    """Return a name or an id without the `#2` of a namesake. Any other `#` is part of the name."""
+    name, mark, number = qualified.rpartition("#")
+    return name if mark and number.isdecimal() else qualified

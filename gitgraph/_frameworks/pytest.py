@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
-from gitgraph._facts.numbers import index_of, module_of
+from gitgraph._facts.numbers import index_of, module_of, without_number
 from gitgraph._frameworks.protocol import Framework
 from gitgraph._frameworks.sources import match_lines
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
@@ -158,4 +158,4 @@ class Pytest(Framework):
             if not (has_tests and is_collected):
                 # Pytest refuses the id of a class that it does not collect.
                 return symbol.path if has_tests else None
-        return f"{symbol.path}::{symbol.qualified.partition('#')[0].replace('.', '::')}"
+        return f"{symbol.path}::{without_number(symbol.qualified).replace('.', '::')}"

@@ -40,10 +40,8 @@ class FileChange(NamedTuple):
     new: str
 
 
-def commit_of(repository: Repository, revision: str) -> str:
-    is_usable = isinstance(revision, str) and "\0" not in revision and not revision.startswith("^")
-    question = ("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}")
-    if not (commit := repository.ask(*question) if is_usable else None):
+def require_commit(repository: Repository, revision: str) -> str:
+    if not (commit := repository.commit_of(revision)):
         raise UsageError(f"{revision!r} is not a commit here; a shallow clone may lack it")
     return commit
 

@@ -180,4 +180,13 @@ class Repository:
             return None
 
     def tree_of(self, revision: str) -> str | None:
-        return self.ask("rev-parse", "--verify", "-q", "--end-of-options", revision + "^{tree}")
+        return self._peeled(revision, "tree")
+
+    def commit_of(self, revision: str) -> str | None:
+        return self._peeled(revision, "commit")
+
+    def _peeled(self, revision: str, kind: str) -> str | None:
+        # For `^main`, git would answer with an id after a caret.
+        if not isinstance(revision, str) or "\0" in revision or revision.startswith("^"):
+            return None
+        return self.ask("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{{kind}}}")

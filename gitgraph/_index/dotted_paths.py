@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from gitgraph._facts.numbers import without_number
 from gitgraph._index.line_owners import line_owners
 from gitgraph._index.occurrences import FileText, Occurrence, is_distinctive
 from gitgraph._index.patterns import pattern
@@ -22,7 +23,7 @@ def parts_of(dotted: str) -> list[str]:
 
 def is_full_path(reader: IndexReader, symbol: SymbolRow, dotted: str) -> bool:
     """Return whether a dotted name gives a symbol with its whole module or package."""
-    written, own = parts_of(dotted), symbol.qualified.partition("#")[0].split(".")
+    written, own = parts_of(dotted), without_number(symbol.qualified).split(".")
     module, conventions = written[: -len(own)], conventions_of(symbol.tag)
     if not module or written[-len(own) :] != own:
         return False

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gitgraph._facts.model import ALIAS_KINDS, FUNCTION_KINDS, Expression, Op
+from gitgraph._facts.numbers import without_number
 from gitgraph._link.linker import STAR, Linker
 from gitgraph._link.project import File, Symbol
 from gitgraph._link.values import ANYTHING, LookupAs, Value, ValueKind, Values
@@ -35,7 +36,7 @@ class Named(NamedTuple):
 
 
 def _described(symbol: Symbol) -> Named:
-    return Named(symbol.file.qualified_names[symbol.index].partition("#")[0], is_builtin=True)
+    return Named(without_number(symbol.file.qualified_names[symbol.index]), is_builtin=True)
 
 
 class OutsideNames:
@@ -114,7 +115,7 @@ class OutsideNames:
         project = self._linker.project
         namesakes = [*project.named(path), *project.named(path.rpartition(".")[2])]
         blocks = [symbol for symbol in namesakes if symbol.kind == "namespace"]
-        return any(b.file.qualified_names[b.index].partition("#")[0] == path for b in blocks)
+        return any(without_number(b.file.qualified_names[b.index]) == path for b in blocks)
 
     def _aliases(self, file: File, at: int) -> list[Symbol]:
         """Return the imports that give a name its meaning."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import TYPE_KINDS, Flag
+from gitgraph._facts.numbers import without_number
 from gitgraph._git.repository import encode_path
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._languages import conventions_of, language_of
@@ -21,11 +22,6 @@ if TYPE_CHECKING:
 _SUGGESTIONS = 5
 #: Between a SCIP symbol's scheme, manager, package, version and descriptors.
 _SCIP_SPACES = 4
-
-
-def without_number(qualified: str) -> str:
-    name, mark, number = qualified.rpartition("#")
-    return name if mark and number.isdecimal() else qualified
 
 
 def has_tail(dotted: str, tail: str) -> bool:
@@ -100,9 +96,15 @@ def _modules(symbol: SymbolRow) -> list[str]:
     return [path.replace("/", ".") for path in ([stem, folder] if is_front else [stem])]
 
 
+def _dotted(text: str) -> str:
+    """Return a name of Ruby, PHP or C++ as an id has it. A PHP namespace is no part of that, and
+    the `#` of a private name in JavaScript is."""
+    return re.sub(r"::|->|(?<=[^.:])#(?=\D)", ".", text.rpartition("\\")[2])
+
+
 def is_called(symbol: SymbolRow, text: str) -> bool:
     """Return whether an id or a dotted name fits a symbol, which need not be in any index."""
-    qualified, dotted = without_number(symbol.qualified), re.sub(r"::|#", ".", text)
+    qualified, dotted = without_number(symbol.qualified), _dotted(text)
     names = [f"{module}.{qualified}" for module in _modules(symbol)]
     return text == symbol.id or any(has_tail(name, dotted) for name in names)
 
@@ -110,8 +112,7 @@ def is_called(symbol: SymbolRow, text: str) -> bool:
 def _by_name(reader: IndexReader, text: str) -> list[SymbolRow]:
     if whole := reader.named(text):
         return whole
-    # As Ruby, PHP and C++ write them. A PHP namespace is no part of an id.
-    dotted = re.sub(r"::|->|#(?=\D)", ".", text.rpartition("\\")[2])
+    dotted = _dotted(text)
     plain = without_number(dotted)
     name = plain.rpartition(".")[2]
     caseless = [s for s in reader.named(name.lower()) if s.flags & Flag.CASELESS]

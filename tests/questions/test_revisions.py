@@ -1,3 +1,8 @@
+import pytest
+
+from gitgraph import UsageError
+
+
 def test_a_revision_is_answered_from_git_and_disturbs_nothing(adopted, tmp_path):
     adopted.commit({"app.py": "import lib\n\ndef later():\n    lib.helper()\n"})
     clone = adopted.clone(tmp_path / "clone").write({"app.py": "edited = 1\n"})
@@ -18,3 +23,10 @@ def test_a_revision_is_answered_from_git_and_disturbs_nothing(adopted, tmp_path)
 def test_an_unknown_revision_is_wrong_usage(adopted):
     for rev in ("nowhere", "--output=x", "HEAD:lib.py"):
         assert "not a revision" in adopted.cli("find", "helper", f"--rev={rev}", status=2).stderr
+
+
+@pytest.mark.parametrize("rev", ["^HEAD", "HEAD\0", 7])
+def test_so_is_what_git_would_misread(adopted, rev):
+    for question in (adopted.graph.find, adopted.graph.log):
+        with pytest.raises(UsageError, match="not a revision"):
+            question("helper", rev=rev)

@@ -67,3 +67,11 @@ def test_a_skipped_file_is_named(repo):
     answer = repo.write({"a.py": b"\0\1\2\3" * 99}).graph.find("a.py::f")
     assert (answer.status, answer.skipped) == ("not_found", 1)
     assert answer.notes[0].startswith("a.py is skipped")
+
+
+def test_the_mark_of_a_private_name_is_not_that_of_a_namesake(repo):
+    source = "export class Bus {\n  #send() {}\n  #drop() {}\n  run() { this.#send(); }\n}\n"
+    repo.commit({"bus.js": source})
+    for text in ("#send", "Bus.#send", "bus.Bus.#send", "bus.js::Bus.#send", "Bus##send"):
+        assert [result.id for result in repo.graph.find(text)] == ["bus.js::Bus.#send"], text
+    assert repo.graph.show("Bus#run").symbol == "bus.js::Bus.run"

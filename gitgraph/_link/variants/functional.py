@@ -130,7 +130,8 @@ class FunctionalLinker(DialectLinker):
         return tuple([
             value._replace(receiver=Value(ValueKind.OBJECT, value.symbol.parent))
             if value.kind == ValueKind.FUNCTION
- and value.symbol and value.symbol.parent.kind in _CONTRACTS
+            and value.symbol
+            and value.symbol.parent.kind in _CONTRACTS
             else value
             for value in values
         ])  # fmt: skip

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
+from gitgraph._facts.numbers import without_number
 from gitgraph._index.reader import SymbolRow
 from gitgraph._questions.changes.versions import Version
-from gitgraph._questions.symbols import without_number
 
 KINDS = ("removed", "signature", "moved", "body", "added")
 _CONTRACT = Flag.PRIVATE | Flag.STATIC | Flag.ABSTRACT | Flag.PROPERTY

@@ -13,8 +13,7 @@ _MAX_HASHED_BYTES = 16 << 20
 
 
 def tree(repository: Repository, revision: str) -> str:
-    usable = isinstance(revision, str) and "\0" not in revision and not revision.startswith("^")
-    if not (found := repository.tree_of(revision) if usable else None):
+    if not (found := repository.tree_of(revision)):
         raise UsageError(f"{revision!r} is not a revision here; a shallow clone may lack it")
     return found
 

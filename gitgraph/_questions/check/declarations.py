@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS, Flag, Op, Use
+from gitgraph._facts.numbers import without_number
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._link.project import Symbol
 from gitgraph._link.values import ValueKind
@@ -194,7 +195,7 @@ def _twice(reader: IndexReader, new: SymbolRow) -> Iterator[Verdict]:
         is_near = other.path.rpartition("/")[0] == new.path.rpartition("/")[0]
         if other.number == new.number or not is_near or other.tag != new.tag:
             continue
-        if other.qualified.partition("#")[0] != new.qualified.partition("#")[0]:
+        if without_number(other.qualified) != without_number(new.qualified):
             continue
         (file, ours), (second, theirs) = _declared(reader, new), _declared(reader, other)
         if file.is_lax or file.row.note or second.row.note or other.flags & Flag.LOCAL:

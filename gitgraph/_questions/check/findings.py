@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME
-from gitgraph._git.history import commit_of
+from gitgraph._git.history import require_commit
 from gitgraph._git.trees import merged, staged_tree
 from gitgraph._index.asker import Asker, working
 from gitgraph._index.reader import IndexReader, unobserved
@@ -158,7 +158,10 @@ def _paged(
 def _of_merge(asker: Asker, rev: str, other: str, page: Page) -> Findings:
     """Return what merging `other` into `rev` breaks that `rev` alone does not."""
     with working():
-        ours, theirs = commit_of(asker.repository, rev), commit_of(asker.repository, other)
+        ours, theirs = (
+            require_commit(asker.repository, rev),
+            require_commit(asker.repository, other),
+        )
         if not asker.repository.ask("merge-base", ours, theirs):
             raise UsageError(
                 f"{rev!r} and {other!r} have no common ancestor here; a shallow clone may lack it"

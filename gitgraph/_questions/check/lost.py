@@ -8,6 +8,7 @@ from functools import partial
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.edges import USES
 from gitgraph._facts.model import TYPE_KINDS, Flag, Op
+from gitgraph._facts.numbers import without_number
 from gitgraph._index import dotted_paths
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
@@ -21,7 +22,6 @@ from gitgraph._questions.check.examined import Examined, checks_of
 from gitgraph._questions.check.heritage import bases_of, is_marked
 from gitgraph._questions.check.names import RULE, Gone, wanted
 from gitgraph._questions.check.verdicts import DOUBTFUL, SURE, Verdict
-from gitgraph._questions.symbols import without_number
 
 #: The edges that the linker makes, though no name is written.
 _LINKED = ("", "implicit", "flow", dotted_paths.HOW)

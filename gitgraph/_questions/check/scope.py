@@ -138,7 +138,7 @@ def _makes_constructors(symbol: SymbolRow) -> bool:
 
 
 def _owner(symbol: SymbolRow) -> str:
-    name = symbol.qualified.rpartition(".")[0].rpartition(".")[2].partition("#")[0]
+    name = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
     return name.lower() if conventions_of(symbol.tag).ignores_case else name
 
 

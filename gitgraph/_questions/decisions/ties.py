@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from gitgraph._facts.numbers import without_number
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
 from gitgraph._questions.decisions.records import Record, records
-from gitgraph._questions.symbols import candidates_for, is_called, without_number
+from gitgraph._questions.symbols import candidates_for, is_called
 
 #: A name that fits more symbols names none of them.
 _MAX_NAMESAKES = 3

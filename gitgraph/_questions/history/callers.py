@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from gitgraph._facts.numbers import without_number
 from gitgraph._git.history import Commit
 from gitgraph._index.asker import Asker
 from gitgraph._index.reader import IndexReader, unobserved
 from gitgraph._questions.history.versions import Archive
 from gitgraph._questions.history.walk import Step
 from gitgraph._questions.sites import caller_sites, describer
-from gitgraph._questions.symbols import without_number
 from gitgraph._results.questions import Result
 
 _BATCH = 100

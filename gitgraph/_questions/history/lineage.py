@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS
+from gitgraph._facts.numbers import without_number
 from gitgraph._index.entries import SymbolRow
 from gitgraph._languages import language_of
 from gitgraph._questions.changes.matching import contract
 from gitgraph._questions.history.versions import Archive, PastFile, Version
-from gitgraph._questions.symbols import without_number
 
 #: How alike two versions must be to count as one symbol, if it keeps its name and if it does not.
 _ALIKE, _ALIKE_IF_RENAMED = 0.4, 0.6

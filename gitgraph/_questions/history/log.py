@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from gitgraph._errors import UsageError
 from gitgraph._extract.pool import Pool
-from gitgraph._git.history import Commit, History, commit_of
+from gitgraph._facts.numbers import without_number
+from gitgraph._git.history import Commit, History, require_commit
 from gitgraph._git.repository import decode_path
 from gitgraph._index.asker import Asker
 from gitgraph._index.past import PastFiles
@@ -31,7 +32,6 @@ from gitgraph._questions.history.walk import (
 from gitgraph._questions.paging import Page, answer, check_limit, offset_of
 from gitgraph._questions.paths import spellings
 from gitgraph._questions.symbols import candidates_for, definitions, has_tail, not_found
-from gitgraph._questions.symbols import without_number as plain
 from gitgraph._results.history import Log, LogEntry
 from gitgraph._results.questions import Answer, Result
 
@@ -66,7 +66,7 @@ def log(reader: IndexReader, asker: Asker, text: str, page: Page, wanted: Wanted
         pool.warm_up(symbols[0].tag if symbols else "")
         with closing(History(repository)) as history:
             archive = Archive(history, PastFiles(reader.view, history, pool))
-            tip = history.commit(commit_of(repository, wanted.rev or "HEAD"))
+            tip = history.commit(require_commit(repository, wanted.rev or "HEAD"))
             starts = _starts(reader, archive, tip, text, symbols)
             if not starts:
                 return _uncommitted(reader, text, symbols, page)
@@ -100,10 +100,12 @@ def _starts(
     is_path = "." in place or "/" in place
     paths = spellings(reader, place) if is_path and not symbols else []
     tail = symbols[0].qualified if symbols else tail if is_path else text.strip().replace("::", ".")
-    name = plain(tail).rpartition(".")[2]
+    name = without_number(tail).rpartition(".")[2]
 
     def is_meant(symbol: SymbolRow) -> bool:
-        qualified = symbol.qualified if "#" in tail else plain(symbol.qualified)
+        qualified = (
+            symbol.qualified if without_number(tail) != tail else without_number(symbol.qualified)
+        )
         return has_tail(qualified, tail) and (not paths or symbol.path in paths)
 
     # It may have been moved or removed since the last commit.
@@ -116,7 +118,9 @@ def _starts(
         if not path.startswith(("../", "/")):
             lost = last_versions(archive, tip, name, path or None, is_meant, reader.reporter)
             starts += [_Start(parent, step.old, step) for step, parent in lost if step.old]
-    return list({plain(start.version.symbol.id): start for start in reversed(starts)}.values())
+    return list(
+        {without_number(start.version.symbol.id): start for start in reversed(starts)}.values()
+    )
 
 
 def _edited(reader: IndexReader, archive: Archive, tip: Commit) -> list[str]:

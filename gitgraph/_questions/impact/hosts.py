@@ -23,8 +23,7 @@ def _last_commit(repository: Repository, a: str | None, b: str | None) -> str | 
         b = a[:-2]
     elif b is None and ".." in a:
         b = a.partition("..." if "..." in a else "..")[2] or "HEAD"
-    question = ("rev-parse", "--verify", "-q", "--end-of-options", f"{b or 'HEAD'}^{{commit}}")
-    commit = repository.ask(*question)
+    commit = repository.commit_of(b or "HEAD")
     return None if commit and b is None and changed_paths(repository, commit, None) else commit
 
 

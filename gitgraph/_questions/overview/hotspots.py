@@ -33,8 +33,7 @@ def hotspots(
 ) -> tuple[list[HotspotRow], int]:
     """Return the hotspots and the number of commits read. `users` counts each path's users."""
     repository = reader.view.repository
-    commit = f"{rev or 'HEAD'}^{{commit}}"
-    tip = repository.ask("rev-parse", "--verify", "-q", "--end-of-options", commit)
+    tip = repository.commit_of(rev or "HEAD")
     if not tip or not (commits := main_line(repository, tip, _MAX_COMMITS)):
         return [], 0
     try:

@@ -99,8 +99,7 @@ def _trace(reader: IndexReader, db: sqlite3.Connection, tip: str) -> History:
 def load_history(reader: IndexReader, rev: str | None) -> History:
     view = reader.view
     repository = view.repository
-    commit = f"{rev or 'HEAD'}^{{commit}}"
-    tip = repository.ask("rev-parse", "--verify", "-q", "--end-of-options", commit)
+    tip = repository.commit_of(rev or "HEAD")
     if not tip or not (view.checked_out or repository.tree_of(tip) == view.tree):
         return History([], [], [], [], {}, {}, {})
     depth = 0

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import Flag
+from gitgraph._facts.numbers import without_number
 from gitgraph._index.occurrences import Occurrence
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
@@ -104,7 +105,7 @@ class _Places:
         found: dict[str, _Namesakes] = {}
         for symbol in self._reader.named(key):
             namesakes = found.setdefault(symbol.path, _Namesakes(set(), set(), []))
-            namesakes.qualified.update((symbol.qualified, symbol.qualified.partition("#")[0]))
+            namesakes.qualified.update((symbol.qualified, without_number(symbol.qualified)))
             if symbol.flags & Flag.SECONDARY:
                 namesakes.declared_at.add(symbol.line)
             if not symbol.parent:

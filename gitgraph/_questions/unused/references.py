@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from gitgraph._facts.edges import HERITAGE
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
-from gitgraph._facts.numbers import file_of, index_of
+from gitgraph._facts.numbers import file_of, index_of, without_number
 from gitgraph._index import dotted_paths, totals
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._index.traces import traces
@@ -118,13 +118,13 @@ class References:
             return False
         places = [symbol.path, _ANYWHERE]
         places += [posixpath.dirname(symbol.path)] * (conventions.name_scope == "folder")
-        name, used = symbol.qualified.partition("#")[0], self._used_namesakes(symbol.key)
+        name, used = without_number(symbol.qualified), self._used_namesakes(symbol.key)
         return any((name, place) in used for place in places)
 
     def _find_used_namesakes(self, key: str) -> set[tuple[str, str | None]]:
         """Return the qualified name of each used symbol of this name, with each place it is in."""
         return {
-            (twin.qualified.partition("#")[0], place)
+            (without_number(twin.qualified), place)
             for twin in self._reader.named(key)
             if twin.number in self.used
             for place in (
