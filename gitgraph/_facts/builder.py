@@ -7,9 +7,10 @@ from gitgraph._facts.model import (
     FILE,
     FILE_NAME,
     FUNCTION_KINDS,
+    HAS_FIRST,
+    HAS_MANY,
     MAX_NESTING,
     MIXED_KEY,
-    OPERANDS,
     UNKNOWN,
     Definition,
     Expression,
@@ -22,9 +23,6 @@ from gitgraph._facts.model import (
 #: Deeper expressions become unknown, which bounds the linker's recursion.
 MAX_DEPTH = 40
 MAX_ALTERNATIVES = 8
-_EXPRESSION_POSITIONS = [
-    (letters.startswith(("e", "*")), letters.endswith("*")) for letters in OPERANDS
-]
 
 
 class Builder:
@@ -35,6 +33,7 @@ class Builder:
         self.facts = Facts(language)
         self.definitions = self.facts.definitions
         self.expressions = self.facts.expressions
+        self.references = self.facts.references
         self.definitions.append(Definition(FILE_NAME, "module", FILE, 1, 1, lines))
         self._numbers: dict[Expression, int] = {(Op.UNKNOWN,): UNKNOWN}
         self._depths = [0]
@@ -46,12 +45,13 @@ class Builder:
         """The expression `(operator, *operands)`."""
         number = self._numbers.get(node)
         if number is None:
-            first, variadic = _EXPRESSION_POSITIONS[node[0]]
-            depths = self._depths
-            if variadic:
-                depth = max([depths[operand] for operand in node[1:]], default=0)
-            else:
-                depth = depths[node[1]] if first else 0
+            depths, depth = self._depths, 0
+            if HAS_MANY[node[0]]:
+                for operand in node[1:]:
+                    if depths[operand] > depth:
+                        depth = depths[operand]
+            elif HAS_FIRST[node[0]]:
+                depth = depths[node[1]]
             if depth >= MAX_DEPTH:
                 keeps_name = node[0] in (Op.MEMBER, Op.TYPE_MEMBER)
                 return self.make(node[0], UNKNOWN, node[2]) if keeps_name else self._cut(node)
@@ -79,8 +79,11 @@ class Builder:
         flat: dict[int, None] = {}
         for alternative in alternatives:
             node = self.expressions[alternative]
-            for item in node[1:] if node[0] == Op.UNION else (alternative,):
-                flat[item] = None
+            if node[0] == Op.UNION:
+                for item in node[1:]:
+                    flat[item] = None
+            else:
+                flat[alternative] = None
         items = list(flat)
         if len(items) > MAX_ALTERNATIVES:
             items = list(dict.fromkeys([*items[: MAX_ALTERNATIVES - 1], UNKNOWN]))
@@ -104,14 +107,19 @@ class Builder:
     def refer(self, use: int, expression: int, line: int, owner: int) -> None:
         """Record a use of what `expression` names. One that names nothing is dropped."""
         node = self.expressions[expression]
-        references = self.facts.references
-        if node[0] == Op.MEMBER or node[0] == Op.DEF:
+        references = self.references
+        if (
+            node[0] == Op.MEMBER
+            or node[0] == Op.DEF
+            or (node[0] == Op.NAME and use != Use.INVOKE and node[1])
+        ):
             references.append((use, expression, line, owner))
         elif use == Use.INVOKE or (use == Use.IMPLICIT and node[0] == Op.CALL):
             for callee in self.facts.named(node[1]) if node[0] == Op.CALL else ():
                 references.append((use, self.make(Op.CALL, callee, *node[2:]), line, owner))
         else:
-            references += [(use, named, line, owner) for named in self.facts.named(expression)]
+            for named in self.facts.named(expression):
+                references.append((use, named, line, owner))
 
     def imply(self, receiver: int, method: str, line: int, owner: int) -> None:
         """Record that the language calls a method of `receiver`, unless that is built in."""
@@ -126,7 +134,7 @@ class Builder:
     def flow(self, expression: int, line: int, owner: int) -> None:
         """Record a CALL, STORE or PREFIXED for value flow, besides any use of a name in it."""
         if expression:
-            self.facts.references.append((Use.FLOW, expression, line, owner))
+            self.references.append((Use.FLOW, expression, line, owner))
 
     def store(self, place: int, value: int, line: int, owner: int) -> None:
         """Record that a value is put into what `place` names, or into an operation's result on it.
@@ -152,9 +160,11 @@ class Builder:
 
     def finish(self) -> Facts:
         # The encoder keeps parents first only if all that is inside a local is local.
+        is_mixed = False
         for definition in self.definitions:
             definition.flags |= self.definitions[definition.parent].flags & Flag.LOCAL
-        if any(len(d.bases) > 1 for d in self.definitions):
+            is_mixed = is_mixed or len(definition.bases) > 1
+        if is_mixed:
             self.facts.tags.append(MIXED_KEY)
         self.facts.tags += self._registered
         return self.facts

@@ -1,7 +1,7 @@
 """Facts to a record and back. docs/format.md specifies the bytes."""
 
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ import msgpack
 from gitgraph._errors import DamagedError
 from gitgraph._facts.model import (
     ALIAS_KINDS,
+    HAS_FIRST,
+    HAS_MANY,
     HIDDEN_KINDS,
     KINDS,
     MAX_NESTING,
@@ -22,7 +24,6 @@ from gitgraph._facts.model import (
     Op,
     Reference,
     Use,
-    operands,
 )
 from gitgraph._facts.record import ALIASED, DEFINED, ONLY_FIELD, USED, Content, first_column, unpack
 
@@ -32,6 +33,13 @@ _USES = 8
 _NAMELESS = "<anonymous>"
 #: Whatever walks an expression may recurse. Extractors stay well below this.
 _MAX_DEPTH = 64
+#: More than any line's number.
+_LAST = 1 << 29
+#: By operator, the place and letter of each operand that is no expression.
+_PLAIN_OPERANDS = [
+    [(place, letter) for place, letter in enumerate(letters, 1) if letter in "sdn"]
+    for letters in OPERANDS
+]
 
 
 class _Columns(NamedTuple):
@@ -62,18 +70,21 @@ class _Encoder:
         self.facts = facts
         self.columns = _Columns(*[[] for _ in _Columns._fields])
         self.strings: dict[str, int] = {}
-        self.numbers = {0: 0}
+        #: The stored number of each expression; -1 until it is stored.
+        self.numbers = [0] + [-1] * (len(facts.expressions) - 1)
+        self.latest = 0
+        self._operators, self._operands = self.columns.operators, self.columns.operands
+        self._strings = self.columns.strings
         # Local definitions go last, so that editing a body leaves the others' numbers alone.
         positions = [0]
+        ranks = [0]
         for definition in facts.definitions[1:]:
-            positions.append(max(definition.line, positions[definition.parent]))
-        self.order = sorted(
-            range(len(positions)),
-            key=lambda i: (facts.definitions[i].flags & Flag.LOCAL, positions[i]),
-        )
-        self.renumbered = [0] * len(positions)
-        for new, old in enumerate(self.order):
-            self.renumbered[old] = new
+            above = positions[definition.parent]
+            position = definition.line if definition.line > above else above
+            positions.append(position)
+            ranks.append(position + _LAST if definition.flags & Flag.LOCAL else position)
+        self.order = sorted(range(len(ranks)), key=ranks.__getitem__)
+        self.renumbered = sorted(range(len(ranks)), key=self.order.__getitem__)
 
     def string(self, text: str, out: list[int]) -> None:
         number = self.strings.get(text)
@@ -83,100 +94,118 @@ class _Encoder:
 
     def expression(self, old: int) -> None:
         """Store an expression that is new."""
-        node = self.facts.expressions[old]
-        if node[0] == Op.MEMBER:  # half of all expressions
-            receiver = self.numbers.get(node[1])
-            if receiver is None:
-                self.expression(node[1])
-                receiver = self.numbers[node[1]]
-            self.numbers[old] = number = len(self.numbers)
-            self.columns.operators.append(Op.MEMBER)
-            self.columns.operands.append(0 if receiver == number - 1 else receiver + 1)
-            self.string(node[2], self.columns.strings)
-            return
-        parts = operands(node)
-        for letter, operand in parts:
-            if letter == "e" and operand not in self.numbers:
-                self.expression(operand)
-        columns = self.columns
-        latest = len(self.numbers) - 1
-        columns.operators.append(node[0])
-        if OPERANDS[node[0]].endswith("*"):
-            columns.operators.append(len(node) - len(OPERANDS[node[0]]))
-        for letter, operand in parts:
-            if letter == "e":
-                number = self.numbers[operand]
-                columns.operands.append(0 if number == latest else number + 1)
-            elif letter == "s":
-                self.string(operand, columns.strings)
-            else:
-                columns.operands.append(self.renumbered[operand] if letter == "d" else operand)
-        self.numbers[old] = latest + 1
+        node, numbers, operands = self.facts.expressions[old], self.numbers, self._operands
+        operator = node[0]
+        letters = OPERANDS[operator]
+        if HAS_MANY[operator]:
+            parts = node[1:]
+            for part in parts:
+                if numbers[part] < 0:
+                    self.expression(part)
+            self._operators += (operator, len(node) - len(letters))
+            latest = self.latest
+            for part in parts:
+                number = numbers[part]
+                operands.append(0 if number == latest else number + 1)
+        else:
+            # Of the other operators, only the first operand can be an expression.
+            if HAS_FIRST[operator]:
+                if numbers[node[1]] < 0:
+                    self.expression(node[1])
+                number = numbers[node[1]]
+                operands.append(0 if number == self.latest else number + 1)
+            self._operators.append(operator)
+            for place, letter in _PLAIN_OPERANDS[operator]:
+                if letter == "s":
+                    self.string(node[place], self._strings)
+                else:
+                    operands.append(self.renumbered[node[place]] if letter == "d" else node[place])
+        numbers[old] = self.latest = self.latest + 1
 
     def definitions(self) -> None:
-        columns = self.columns
+        kinds, lines, strings = self.columns.kinds, self.columns.lines, self._strings
         line = 0
-        ordered = [self.facts.definitions[old] for old in self.order]
-        for definition in ordered:
-            self.string(definition.name, columns.strings)
-            for parameter in definition.parameters:
-                self.string(parameter[0], columns.strings)
-        for definition in ordered:
-            columns.kinds.extend((_KIND_NUMBERS[definition.kind], definition.flags))
-            columns.kinds.append(self.renumbered[definition.parent])
-            columns.kinds.extend(
-                map(len, (definition.parameters, definition.bases, definition.generics))
+        expressions: list[int] = []
+        for definition in map(self.facts.definitions.__getitem__, self.order):
+            parameters, bases, generics = (
+                definition.parameters,
+                definition.bases,
+                definition.generics,
             )
-            columns.kinds.extend([parameter[2] for parameter in definition.parameters])
-            columns.lines.append(_signed(definition.line - line))
-            line = definition.line
-            columns.lines.append(max(0, line - definition.start_line))
-            columns.lines.append(max(0, definition.end_line - line))
-            for expression in definition.expressions():
-                self.pointer(expression, columns.shapes)
+            self.string(definition.name, strings)
+            kind, parent = _KIND_NUMBERS[definition.kind], self.renumbered[definition.parent]
+            kinds += (kind, definition.flags, parent, len(parameters), len(bases), len(generics))
+            expressions.append(definition.value)
+            for name, value, flags in parameters:
+                self.string(name, strings)
+                expressions.append(value)
+                kinds.append(flags)
+            expressions += bases + generics
+            step, line = definition.line - line, definition.line
+            before, after = line - definition.start_line, definition.end_line - line
+            lines += (_signed(step), before if before > 0 else 0, after if after > 0 else 0)
+        self.pointers(expressions, self.columns.shapes)
 
-    def pointer(self, old: int, out: list[int]) -> None:
-        """Write a pointer to an expression.
+    def pointers(self, expressions: Iterable[int], out: list[int]) -> None:
+        """Write a pointer to each expression.
 
         Odd for an expression that was stored before; even for one that is stored now.
         """
-        known = self.numbers.get(old)
-        if known is None:
-            before = len(self.numbers)
-            self.expression(old)
-            out.append((len(self.numbers) - before - 1) * 2)
-        else:
-            out.append(known * 2 + 1)
+        numbers = self.numbers
+        for old in expressions:
+            known = numbers[old]
+            if known < 0:
+                before = self.latest
+                self.expression(old)
+                out.append((self.latest - before - 1) * 2)
+            else:
+                out.append(known * 2 + 1)
 
     def references(self) -> None:
-        columns = self.columns
+        uses, owners = self.columns.uses, self.columns.owners
+        references = sorted(dict.fromkeys(self.facts.references), key=itemgetter(2))
         line = owner = 0
-        for use, expression, at, old_owner in sorted(
-            dict.fromkeys(self.facts.references), key=itemgetter(2)
-        ):
-            new_owner = self.renumbered[old_owner]
-            moved = new_owner != owner
-            columns.uses.append(((at - line) * 2 + moved) * _USES + use)
-            if moved:
-                columns.owners.append(_signed(new_owner - owner))
-            line, owner = at, new_owner
-            self.pointer(expression, columns.targets)
+        for use, _, at, new_owner in references:
+            if new_owner == owner:
+                uses.append((at - line) * (2 * _USES) + use)
+            else:
+                uses.append((at - line) * (2 * _USES) + _USES + use)
+                owners.append(_signed(self.renumbered[new_owner] - self.renumbered[owner]))
+                owner = new_owner
+            line = at
+        self.pointers(map(itemgetter(1), references), self.columns.targets)
+
+    def used_keys(self) -> set[str]:
+        facts, keys = self.facts, set()
+        expressions = facts.expressions
+        for reference in facts.references:
+            node = expressions[reference[1]]
+            if reference[0] == Use.FLOW:
+                if node[0] != Op.CALL:
+                    keys.add(facts.reference_key(reference))
+            elif node[0] == Op.MEMBER and reference[0] != Use.INVOKE:
+                keys.add(node[2])
+            else:
+                keys.add(facts.reference_key(reference))
+        return keys - {""}
 
     def roles(self) -> dict[str, int]:
         facts = self.facts
         roles = dict.fromkeys(self.strings, 0)
-        marks = [(tag, DEFINED) for tag in facts.tags]
-        uses = {reference[:2] for reference in facts.references}
-        used = {facts.reference_key((use, expression, 0, 0)) for use, expression in uses}
-        marks += [(key, USED) for key in sorted(used) if key]
+        for tag in facts.tags:
+            roles[tag] = DEFINED
+        used = self.used_keys()
+        roles.update(dict.fromkeys(sorted(used.difference(roles)), 0))
+        for key in used:
+            roles[key] |= USED
         fields, others = set[str](), set(facts.tags)
         for definition in facts.definitions[1:]:
             if definition.kind not in ALIAS_KINDS and definition.kind != "type_parameter":
-                marks.append((definition.key, DEFINED))
-                (fields if facts.is_plain_field(definition) else others).add(definition.key)
-            marks += [(key, ALIASED) for key in facts.aliased_keys(definition)]
-        for text, role in marks:
-            roles[text] = roles.get(text, 0) | role
+                key = definition.key
+                roles[key] = roles.get(key, 0) | DEFINED
+                (fields if facts.is_plain_field(definition) else others).add(key)
+            for key in facts.aliased_keys(definition):
+                roles[key] = roles.get(key, 0) | ALIASED
         for text in fields - others:
             roles[text] |= ONLY_FIELD
         return roles
@@ -194,7 +223,9 @@ def encode(facts: Facts) -> Content:
     encoder.definitions()
     encoder.references()
     roles = encoder.roles()
-    names = "\0".join([text[:_MAX_NAME].replace("\0", "\ufffd") for text in roles])
+    names = "\0".join(roles)
+    if names.count("\0") >= len(roles) or max(map(len, roles)) > _MAX_NAME:
+        names = "\0".join([text[:_MAX_NAME].replace("\0", "\ufffd") for text in roles])
     return Content(
         names.encode(errors="replace"), bytes(roles.values()), msgpack.packb(encoder.columns)
     )

@@ -6,12 +6,22 @@ module are part of the snapshot format: add to them, never change them.
 """
 
 from collections.abc import Collection
-from typing import Any, Final
+from types import ModuleType
+from typing import Any, Final, TypeVar, cast
 
 #: An operator followed by its operands.
 Expression = tuple[Any, ...]
+_Constants = TypeVar("_Constants")
 
 
+def _constants(holder: type[_Constants]) -> type[_Constants]:
+    """Return a module with a class's constants, which Python 3.11 reads several times faster."""
+    module = ModuleType(holder.__name__, holder.__doc__)
+    vars(module).update({name: value for name, value in vars(holder).items() if name.isupper()})
+    return cast(type[_Constants], module)
+
+
+@_constants
 class Op:
     """Operators. `OPERANDS` gives what follows each."""
 
@@ -49,6 +59,11 @@ OPERANDS: Final = (
     "", "d", "sd", "es", "e*", "d", "e", "s", "s", "sd", "es",
     "e*", "es", "en", "*", "*", "*", "e*", "enn", "d", "e", "es", "dn", "e*", "e*", "es",
 )  # fmt: skip
+#: By operator, whether its first operand is an expression, and whether any number of them are.
+HAS_FIRST: Final = [letters.startswith("e") for letters in OPERANDS]
+HAS_MANY: Final = [letters.endswith("*") for letters in OPERANDS]
+#: The operators that stand for some of their operands.
+_CHOOSING = frozenset({Op.UNION, Op.FIRST, Op.APPLY, Op.FLOWING})
 #: Expression 0 of every file.
 UNKNOWN: Final = 0
 #: Definition 0 of every file is the file itself.
@@ -76,6 +91,7 @@ RETURNED, BARE, ENTRY = "return", "bare", "entry"
 SPREAD: Final = ("*", "**")
 
 
+@_constants
 class Use:
     """Kinds of reference."""
 
@@ -88,6 +104,7 @@ class Use:
     FLOW: Final = 6  # a CALL, STORE or PREFIXED for value flow to follow; it names nothing
 
 
+@_constants
 class Flag:
     LOCAL: Final = 1  # inside a function, so no other file can name it
     DECLARED: Final = 2  # `value` was written as a type, not inferred
@@ -195,6 +212,8 @@ class Facts:
 
     def named(self, expression: int) -> list[int]:
         """The expressions that end in a name, out of those that this one may stand for."""
+        if self.expressions[expression][0] not in _CHOOSING:
+            return [expression] if self.key(expression) else []
         found: list[int] = []
         pending, seen = [expression], set()
         while pending:
@@ -271,8 +290,12 @@ class Facts:
         """The other names that a definition may be an alias of."""
         if not definition.value or definition.kind not in HOLDER_KINDS:
             return []
-        keys = [self.key(named) for named in self.named(definition.value)]
-        return [key for key in keys if key != definition.key and key != MODULE_KEY]
+        keys = []
+        for named in self.named(definition.value):
+            key = self.key(named)
+            if key != definition.key and key != MODULE_KEY:
+                keys.append(key)
+        return keys
 
 
 def prefix_key(name: str) -> str:

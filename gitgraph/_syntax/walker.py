@@ -31,6 +31,12 @@ class Walker:
     the node's value. Any child may be missing: trees of broken files are walked too.
     """
 
+    # Python 3.11 is slower at every attribute and method of an object with over 30 in its dict.
+    __slots__ = (
+        "_deferred", "_depth", "language", "make", "out", "owner", "problem", "scope",
+        "source",
+    )  # fmt: skip
+
     #: Made in a file that the grammar misreads. They must do no harm to code that it reads well.
     REPAIRS: ClassVar[tuple[Repair, ...]] = ()
     #: Repairs that may lose something, and so are kept only if they leave no error.
@@ -63,7 +69,10 @@ class Walker:
         walker.finish()
         if root.has_error:
             walker.problem = f"syntax error on line {_first_error(root).start_point[0] + 1}"
-        return Extracted(walker.out.finish(), walker.problem and PARTLY + walker.problem)
+        extracted = Extracted(walker.out.finish(), walker.problem and PARTLY + walker.problem)
+        # What points back at the walker would keep the tree until the collector finds the cycle.
+        vars(walker).clear()
+        return extracted
 
     def parse(self) -> Node:
         """Return the tree of the source, repaired if the grammar misreads it."""
@@ -119,7 +128,7 @@ class Walker:
         self._deferred.append((work, scope, owner))
 
     def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     @staticmethod
     def line(node: Node) -> int:
@@ -128,7 +137,11 @@ class Walker:
     @staticmethod
     def parts(node: Node | None) -> list[Node]:
         """The named children, without comments."""
-        return [child for child in node.named_children if not child.is_extra] if node else []
+        parts = []
+        for child in () if node is None else node.named_children:
+            if not child.is_extra:
+                parts.append(child)
+        return parts
 
     def define(
         self,
