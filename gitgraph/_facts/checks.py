@@ -92,6 +92,12 @@ class Checks(NamedTuple):
     #: members of an expression that writes out a whole object, or else None.
     declared_values: "Callable[[Node], Iterable[Node]] | None" = None
     literal_members: "Callable[[Node], set[str] | None] | None" = None
+    #: For literals that list all of a type's fields in order: the word that starts the fields; how
+    #: many follow that word at a node; and each literal of the type that is named or started at a
+    #: node, with how many values it has.
+    fields_word: str = ""
+    field_count: "Callable[[Node], int | None] | None" = None
+    positional_literals: "Callable[[Node], Iterable[tuple[Node, int]]] | None" = None
     #: A constructor has the name of its type.
     names_constructors: bool = False
     #: A pattern for the head of a type that need not, where no flag says so.

@@ -1,5 +1,6 @@
 """What Go rejects."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gitgraph._facts.checks import Checks
@@ -16,6 +17,18 @@ _STANDARD = frozenset(
     fmt go hash html image io iter log maps math mime net os path reflect regexp runtime slices sort
     strconv strings sync syscall testing text time unicode unsafe""".split()  # noqa: SIM905
 )
+
+#: The nodes that make a type of another: the field that holds it, and whether it is an element.
+_TYPE_PARTS = {
+    "struct_type": ("", False),
+    "pointer_type": ("", False),
+    "qualified_type": ("name", False),
+    "generic_type": ("type", False),
+    "slice_type": ("element", True),
+    "array_type": ("element", True),
+    "implicit_length_array_type": ("element", True),
+    "map_type": ("value", True),
+}
 
 
 def _imported(file: File) -> dict[str, bool]:
@@ -56,6 +69,39 @@ def _results_taken(name: "Node") -> int | None:
     return sum(child.type != "comment" for child in left.named_children)
 
 
+def _field_count(word: "Node") -> int | None:
+    fields = word.next_named_sibling
+    if not fields or fields.type != "field_declaration_list":
+        return None
+    declarations = [child for child in fields.named_children if child.type == "field_declaration"]
+    return sum(len(each.children_by_field_name("name")) or 1 for each in declarations)
+
+
+def _positional_literals(node: "Node") -> Iterator[tuple["Node", int]]:
+    """Inside a literal of a slice, an array or a map, those of its elements may name no type."""
+    depth = 0
+    while (outer := node.parent) and outer.type != "composite_literal":
+        if outer.type not in _TYPE_PARTS:
+            return
+        part, is_collection = _TYPE_PARTS[outer.type]
+        if part and outer.child_by_field_name(part) != node:
+            return
+        node, depth = outer, depth + is_collection
+    bodies = [outer.child_by_field_name("body")] if outer else []
+    for _ in range(depth):
+        values = [each.named_children[-1] for body in bodies for each in _elements(body)]
+        bodies = [v.named_children[-1] if v.type == "literal_element" else v for v in values]
+    for body in bodies:
+        elements = _elements(body)
+        if body and elements and all(each.type == "literal_element" for each in elements):
+            yield body, len(elements)
+
+
+def _elements(body: "Node | None") -> list["Node"]:
+    children = body.named_children if body and body.type == "literal_value" else []
+    return [child for child in children if child.type != "comment"]
+
+
 def _clash(ours: Symbol, our_source: str, theirs: Symbol, their_source: str) -> bool:
     files = ours.file, theirs.file
     if ours.name in ("_", "init", "main") or package_name(files[0]) != package_name(files[1]):
@@ -87,6 +133,9 @@ CHECKS = Checks(
         "sort.Interface": "Len Less Swap",
         "heap.Interface": "Len Less Swap Push Pop",
     },
+    fields_word="struct",
+    field_count=_field_count,
+    positional_literals=_positional_literals,
     by_products=r"(?:^|/)_[^/]*$|\.cgo\d\.",
     open_module="",
     open_types="",

@@ -26,8 +26,10 @@ from gitgraph._questions.check.imports import unmatched_imports
 from gitgraph._questions.check.literals import incomplete_literals
 from gitgraph._questions.check.names import Gone, names
 from gitgraph._questions.check.parameters import changed_parameters
+from gitgraph._questions.check.positional import miscounted_literals
 from gitgraph._questions.check.requests import stranded_requests
 from gitgraph._questions.check.structural import unsatisfied
+from gitgraph._questions.check.syntax import syntax_errors
 from gitgraph._questions.check.verdicts import GUESS, RESOLVED, Part, Verdict, brought
 from gitgraph._questions.paging import Page, answer
 from gitgraph._results.findings import Finding, Findings
@@ -117,9 +119,9 @@ def findings_of(comparison: Comparison) -> list[Finding]:
     plain = [*removals.dangling(), *removals.stale_text(), *removals.stale_mentions()]
     plain += [*lost.wire_formats(comparison), *changed_parameters(comparison)]
     plain += [*removals.renamed_overrides(), *incomplete_literals(comparison)]
-    plain += [*stranded_requests(comparison), *lost.syntax_errors(comparison)]
+    plain += [*stranded_requests(comparison), *syntax_errors(comparison)]
     plain += [*unmatched_imports(comparison), *changed_declarations(comparison)]
-    plain += outdated_decisions(comparison)
+    plain += [*outdated_decisions(comparison), *miscounted_literals(comparison)]
     plain += [*unsatisfied(comparison), *Architecture(reader).new_violations(comparison)]
     return _found(reader, [*brought(plain, ()), *brought(faults, before)])
 

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.edges import USES
@@ -334,23 +333,6 @@ def _is_supplied(file: Examined, line: int, name: str, comparison: Comparison, h
         if is_known or any(value.symbol and value.kind != ValueKind.MODULE for value in values):
             return True
     return False
-
-
-def syntax_errors(comparison: Comparison) -> Iterator[Verdict]:
-    """Yield the error in each changed file that had none, where a language can be sure of it."""
-
-    def error_in(side: IndexReader, path: str) -> tuple[int, str] | None:
-        source = side.file_at(path)
-        find = checks_of(source.tag).syntax_error if source and source.is_code else None
-        if not source or not find:
-            return None
-        return find(side.sources.source(source.number), bool(source.note))
-
-    for path in comparison.after.keys() & comparison.before.keys():
-        error = error_in(comparison.reader, path)
-        if error and not comparison.about_old(partial(error_in, path=path)):
-            text = line_of(comparison.reader, path, error[0])
-            yield Verdict(path, error[0], "syntax", "", "syntax", text, error[1])
 
 
 def wire_formats(comparison: Comparison) -> Iterator[Verdict]:
