@@ -19,6 +19,7 @@ from gitgraph._text import to_utf8
 
 _STACK_BYTES = 64 << 20
 _MEMORY_BYTES = 4 << 30
+_GARBAGE_OBJECTS = 100_000
 #: A parser that sleeps uses no CPU time, and gets a multiple of it on the clock.
 _CLOCK_FACTOR = 6
 
@@ -72,6 +73,9 @@ def _serve(work: Work, jobs: IO[bytes], answers: IO[bytes]) -> None:
             _limit_time(0, quiet)
             if data is not None:  # otherwise it was only to load the extractor
                 send(answers, answer)
+            # Between files, when next to nothing is alive for the collector to go through.
+            if gc.get_count()[0] > _GARBAGE_OBJECTS:
+                gc.collect()
 
 
 def main(work: Work = extract) -> None:
@@ -90,7 +94,7 @@ def main(work: Work = extract) -> None:
     # Grammars have been known to print.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    gc.set_threshold(200_000)
+    gc.disable()
     sys.setrecursionlimit(MAX_TREE_DEPTH * 8)
     threading.stack_size(_STACK_BYTES)
     thread = threading.Thread(target=_serve, args=(work, sys.stdin.buffer, answers))

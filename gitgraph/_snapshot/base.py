@@ -6,7 +6,7 @@ Each of those is a frame of its own, so a question decodes only what can mention
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from operator import sub
 
@@ -39,7 +39,9 @@ _PART_RECORDS = 100_000
 _SHARD_BUCKETS = 2048
 #: Decoded blocks, and shards, are kept up to this much memory. A small frame can decode to a lot.
 _CACHED_BYTES = 48 << 20
-_LEVEL = 14
+#: The first level takes six times as long as the second, for 5% less, so it only has the start of
+#: a part: all of a small base.
+_LEVEL, _QUICK_LEVEL, _QUICK_FROM_BYTES = 14, 8, 256 << 10
 
 
 def part_path(number: int) -> str:
@@ -71,10 +73,14 @@ class _Part:
         if self._open_bytes >= _BLOCK_BYTES:
             self._close_block()
 
+    def _compressed(self, items: Sequence[object]) -> bytes:
+        level = _LEVEL if self.bytes < _QUICK_FROM_BYTES else _QUICK_LEVEL
+        return compress(msgpack.packb(items), level)
+
     def _close_block(self) -> None:
         if self._open:
             self.counts.append(len(self._open) // 3)
-            self.blocks.append(compress(msgpack.packb(self._open), _LEVEL))
+            self.blocks.append(self._compressed(self._open))
             self.bytes += len(self.blocks[-1])
             self._open, self._open_bytes = [], 0
 
@@ -95,10 +101,10 @@ class _Part:
                 steps.append(slots[0])
                 if len(slots) > 1:
                     steps += map(sub, slots[1:], slots)
-            shards.append(compress(msgpack.packb([counts, steps]), _LEVEL))
+            shards.append(self._compressed([counts, steps]))
         frames = [*self.blocks, *shards]
         directory = [*pack_entries(self.records), self.counts, list(map(len, frames))]
-        return seal(BASE, [compress(msgpack.packb(directory), _LEVEL), *frames])
+        return seal(BASE, [self._compressed(directory), *frames])
 
 
 def encode_base(records: Iterable[Record], part_bytes: int | None = PART_BYTES) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from gitgraph._facts.language import Language
-from gitgraph._facts.model import FILE, UNKNOWN, Flag, Op, Use
+from gitgraph._facts.model import FILE, UNKNOWN, Expression, Flag, Op, Use
 from gitgraph._languages.python.annotations import PythonAnnotations
 from gitgraph._languages.python.special import ITERATE
 from gitgraph._syntax.scope import Scope
@@ -16,7 +16,7 @@ _SEQUENCES = frozenset(
 _STARRED = ("list_splat_pattern", "list_splat")
 _NONLOCAL = re.compile(rb"\bnonlocal[ \t]([^\n#;]*)")
 #: The methods that insert their last argument, or the results of an operation on it.
-_INSERTING = {
+INSERTING = {
     **dict.fromkeys(("append", "appendleft", "add", "insert", "setdefault"), ""),
     "extend": "iterate",
     "update": "index",
@@ -93,22 +93,24 @@ class PythonBindings(PythonAnnotations):
     def on_nonlocal_statement(self, node: Node) -> None:
         self.nonlocal_names.update([self.text(name) for name in self.parts(node)])
 
-    def on_assignment(self, node: Node) -> int:
-        written = node.child_by_field_name("type")
-        right = node.child_by_field_name("right")
-        declared = self.declared(written)
-        if written and self.text(written).endswith("TypeAlias"):
-            declared, value = UNKNOWN, self.aliased_type(right)
-        else:
+    def assignment(self, node: Node, left: Node | None, right: Node | None) -> int:
+        written, declared = node.child_by_field_name("type"), UNKNOWN
+        if written is None:
             value = self.visit(right)
-        if written and self.text(written).rpartition(".")[2] in ("Final", "ClassVar"):
-            declared = UNKNOWN
-        if left := node.child_by_field_name("left"):
-            self.assign(left, value, node, declared)
-            if right is not None and left.type == "identifier":
-                self.last_assigned[self.text(left)] = right
-            if self.scope is self.module_scope and self.text(left) == "__all__":
+        else:
+            declared, text = self.declared(written), self.text(written)
+            is_alias = text.endswith("TypeAlias")
+            value = self.aliased_type(right) if is_alias else self.visit(right)
+            if is_alias or text.rpartition(".")[2] in ("Final", "ClassVar"):
+                declared = UNKNOWN
+        if left is not None and left.type == "identifier":
+            name = self.assign_name(left, value, node, declared)
+            if right is not None:
+                self.last_assigned[name] = right
+            if name == "__all__" and self.scope is self.module_scope:
                 self.export(right)
+        elif left is not None:
+            self.assign(left, value, node, declared)
         return value
 
     def aliased_type(self, node: Node | None) -> int:
@@ -136,23 +138,15 @@ class PythonBindings(PythonAnnotations):
         found = ["*"] if listed is None else [self.string_value(item) for item in listed]
         self.out.facts.entries.append(("__all__", *[n if n.isidentifier() else "*" for n in found]))
 
-    def on_call(self, node: Node) -> int:
-        if self.scope is self.module_scope and self.source.startswith(b"__all__.", node.start_byte):
-            self.export(None)
-        value = super().on_call(node)
-        call = self.out.expressions[value]
-        method = self.out.expressions[call[1]] if call[0] == Op.CALL else (Op.UNKNOWN,)
-        if method[0] == Op.MEMBER and method[2] in _INSERTING:
-            function = node.child_by_field_name("function")
-            item = call[-1] if len(call) > 2 else UNKNOWN
-            if (last := self.out.expressions[item])[0] == Op.KEYWORD:
-                item = last[1]
-            elif step := _INSERTING[method[2]]:
-                item = self.out.wrap(Op.OPERATE, item, step)
-            self.note_insertion(
-                function and function.child_by_field_name("object"), method[1], item
-            )
-        return value
+    def note_call(self, node: Node, call: Expression, method: Expression) -> None:
+        """Record what a call of one of the `INSERTING` methods puts into its receiver."""
+        function = node.child_by_field_name("function")
+        item = call[-1] if len(call) > 2 else UNKNOWN
+        if (last := self.out.expressions[item])[0] == Op.KEYWORD:
+            item = last[1]
+        elif step := INSERTING[method[2]]:
+            item = self.out.wrap(Op.OPERATE, item, step)
+        self.note_insertion(function and function.child_by_field_name("object"), method[1], item)
 
     def assign(self, target: Node, value: int, span: Node, declared: int = UNKNOWN) -> None:
         kind = target.type
@@ -183,11 +177,12 @@ class PythonBindings(PythonAnnotations):
         else:
             self.visit(target)
 
-    def assign_name(self, target: Node, value: int, span: Node, declared: int) -> None:
+    def assign_name(self, target: Node, value: int, span: Node, declared: int) -> str:
+        """Assign to an identifier, and return its text."""
         name, scope = self.text(target), self.scope
-        if self.in_namespace:
+        if scope is self.module_scope or scope in self.class_scopes:
             if (self.owner, name) in self.defined and self.wraps(value, scope.names.get(name)):
-                return  # `f = decorate(f)` still means `f`
+                return name  # `f = decorate(f)` still means `f`
             variable = self.variable(self.owner, target, value, span, declared)
             scope.bind(name, self.make(Op.DEF, variable))
         elif name in self.global_names:
@@ -203,6 +198,7 @@ class PythonBindings(PythonAnnotations):
             elif name in scope.declared:
                 declared = self.out.first(value, scope.declared[name])
             self.bind_local(name, self.open_to_closures(name, declared or value))
+        return name
 
     def wraps(self, value: int, function: int | None) -> bool:
         node = self.out.expressions[value]

@@ -1,6 +1,8 @@
 """Python's expressions."""
 
 import re
+from functools import lru_cache
+from keyword import iskeyword
 
 from tree_sitter import Node
 
@@ -32,24 +34,45 @@ _MAX_ITEMS = 100
 #: A string is followed through so many variables.
 _MAX_VARIABLES = 3
 _SCALARS = frozenset({"str", "int", "bool", "float", "bytes"})
+_GIVING_SCALARS = _SCALARS | {"len", "isinstance", "repr"}
 #: Outside functions whose result, when it is called, calls their first argument.
 _WRAPPING = frozenset({"partial", "partialmethod", "staticmethod", "classmethod", "update_wrapper"})
 #: The start of a name that is put together, as in `"visit_" + kind` and `f"visit_{kind}"`.
 _PREFIX = re.compile(rb"""[(\s]*(?:f["'](\w+)\{|["'](\w+)(?:["']\s*\+|%s|\{\w*\}))""")
+_DOTTED = re.compile(rb"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
+_MAX_DOTTED_BYTES = 80
+_QUOTES = b"'\""
+_DISPLAYS = (Op.APPLY, Op.TUPLE, Op.FUNCTION)
+_TYPING_CALLS = frozenset({"cast", "TypeVar", "NewType"})
+_DELEGATING = frozenset({"format", "join", "copy", "deepcopy"})
+_UNPLACED = frozenset({"keyword_argument", "list_splat", "dictionary_splat", "comment"})
+_TAKING_KEY = ("sorted", "min", "max")
+_BINARY_METHODS = {"+": "__add__", "/": "__truediv__", "|": "__or__", "&": "__and__"}
+_is_assertion = lru_cache(maxsize=1 << 12)(_ASSERTION.match)
+
+
+@lru_cache(maxsize=1 << 14)
+def _dotted_names(text: bytes) -> list[str]:
+    """Return the names in a text such as `self.client.get`, and none for any other text.
+
+    Most expressions are such, and their text is quicker to read than their nodes.
+    """
+    names = text.decode().split(".") if _DOTTED.fullmatch(text) else []
+    return [] if "__class__" in names or any(map(iskeyword, names)) else names
 
 
 class PythonExpressions(Walker):
-    #: Above 0 inside an annotation, where a string is a type's name. Elsewhere it is data.
-    _in_annotation = 0
-    #: The right side of the `and` or `or` that was walked last.
-    _last_operand = UNKNOWN
-    #: The container of the subscript that was walked last.
-    subscripted = UNKNOWN
-    #: Whether a node is being walked again, only for its value.
-    is_peeking = False
-
     def __init__(self, source: bytes, language: Language) -> None:
         super().__init__(source, language)
+        #: Above 0 inside an annotation, where a string is a type's name. Elsewhere it is data.
+        self._in_annotation = 0
+        #: The right side of the `and` or `or` that was walked last.
+        self._last_operand = UNKNOWN
+        #: The container of the subscript that was walked last.
+        self.subscripted = UNKNOWN
+        #: Whether a node is being walked again, only for its value.
+        self.is_peeking = False
+        self._str = self.make(Op.BUILTIN, "str")
         self.module_scope = self.scope
         #: The class whose method is being walked.
         self.enclosing_class = FILE
@@ -85,17 +108,20 @@ class PythonExpressions(Walker):
         """Return whether a value is surely a number, a string or None."""
         expressions = self.out.expressions
         node = expressions[value]
-        if node[0] == Op.INSTANCE or node[0] == Op.UNION:
+        operator = node[0]
+        if operator == Op.CALL:
+            callee = expressions[node[1]]
+            return callee[0] == Op.NAME and callee[1] in _GIVING_SCALARS
+        if operator == Op.INSTANCE or operator == Op.UNION:
             return all(map(self.is_scalar, node[1:]))
-        if node[0] == Op.CALL and expressions[node[1]][0] == Op.NAME:
-            return expressions[node[1]][1] in (*_SCALARS, "len", "isinstance", "repr")
-        return node[0] == Op.BUILTIN or (node[0] == Op.NAME and node[1] in _SCALARS)
+        return operator == Op.BUILTIN or (operator == Op.NAME and node[1] in _SCALARS)
 
     def special_call(self, value: int, key: str, node: Node) -> int:
         """Record that the language calls a special method of a value, and return the value."""
-        is_display = self.out.expressions[value][0] in (Op.APPLY, Op.TUPLE, Op.FUNCTION)
-        if not (is_display or self._in_annotation or self.is_scalar(value)):
-            self.out.imply(value, key, self.line(node), self.owner)
+        is_display = self.out.expressions[value][0] in _DISPLAYS
+        if value and not (is_display or self._in_annotation or self.is_scalar(value)):
+            method = self.make(Op.MEMBER, value, key)
+            self.out.references.append((Use.IMPLICIT, method, node.start_point[0] + 1, self.owner))
         return value
 
     def test(self, node: Node | None) -> int:
@@ -140,22 +166,45 @@ class PythonExpressions(Walker):
         return value
 
     def use_name(self, use: int, name: str, line: int) -> int:
-        value = self.name(name)
-        expressions = self.out.expressions
-        node = expressions[value]
+        out, value = self.out, self.scope.names.get(name)
+        if value is None:
+            value = self.name(name)
         if use != Use.READ:
-            self.out.refer(use, value, line, self.owner)
-        elif node[0] == Op.DEF or node[0] == Op.NAME or node[0] == Op.UNION:
-            # Reading a local is no new use of what it was assigned.
-            for named in node[1:] if node[0] == Op.UNION else (value,):
-                if expressions[named][0] != Op.MEMBER and self.out.facts.key(named) == name:
-                    self.out.refer(use, named, line, self.owner)
+            out.refer(use, value, line, self.owner)
+            return value
+        # Reading a local is no new use of what it was assigned.
+        node = out.expressions[value]
+        operator = node[0]
+        if operator == Op.DEF or operator == Op.NAME:
+            if name == (out.definitions[node[1]].name if operator == Op.DEF else node[1]):
+                out.references.append((use, value, line, self.owner))
+        elif operator == Op.UNION:
+            for named in node[1:]:
+                if out.expressions[named][0] != Op.MEMBER and out.facts.key(named) == name:
+                    out.refer(use, named, line, self.owner)
+        return value
+
+    def use_dotted(self, use: int, names: list[str], line: int) -> int:
+        """Record a use of the last of some names with dots between them, and reads of the rest."""
+        left = len(names) - 1
+        if not left:
+            return self.use_name(use, names[0], line)
+        value = self.use_name(Use.READ, names[0], line)
+        out = self.out
+        while left:
+            value = out.make(Op.MEMBER, value, names[-left])
+            left -= 1
+            out.references.append((Use.READ if left else use, value, line, self.owner))
         return value
 
     def on_identifier(self, node: Node) -> int:
-        return self.use_name(Use.READ, self.text(node), node.start_point[0] + 1)
+        name = self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        return self.use_name(Use.READ, name, node.start_point[0] + 1)
 
     def on_attribute(self, node: Node, use: int = Use.READ) -> int:
+        start, end = node.start_byte, node.end_byte
+        if end - start < _MAX_DOTTED_BYTES and (names := _dotted_names(self.source[start:end])):
+            return self.use_dotted(use, names, node.start_point[0] + 1)
         receiver = self.visit(node.child_by_field_name("object"))
         name = node.child_by_field_name("attribute")
         if name is None:
@@ -191,49 +240,83 @@ class PythonExpressions(Walker):
             self.out.refer(use, value, node.end_point[0] + 1, self.owner)
         return value
 
-    def on_call(self, node: Node) -> int:
-        function = node.child_by_field_name("function")
-        callee = self.use(Use.CALL, function)
+    def call(self, node: Node) -> int:
+        """Visit a call. `on_call` adds what else a call may do."""
         arguments = node.child_by_field_name("arguments")
         if arguments is None:
+            self.use(Use.CALL, node.child_by_field_name("function"))
             return UNKNOWN
+        out, start, opening = self.out, node.start_byte, arguments.start_byte
+        line = arguments.start_point[0] + 1
+        is_short = opening - start < _MAX_DOTTED_BYTES
+        if is_short and (names := _dotted_names(self.source[start:opening])):
+            callee = self.use_dotted(Use.CALL, names, line)
+        else:
+            callee = self.use(Use.CALL, node.child_by_field_name("function"))
+        named = out.expressions[callee]
+        key = named[2] if named[0] == Op.MEMBER else self.last_name(callee)
         given = arguments.named_children if arguments.type == "argument_list" else [arguments]
-        key = self.last_name(callee)
-        if key in ("cast", "TypeVar", "NewType") and self.is_from_typing(callee):
+        if key in _TYPING_CALLS and self.is_from_typing(callee):
             return self.typing_call(key, given)
-        values, labelled = self.arguments(given, key)
-        if self.out.expressions[callee][0] == Op.NAME:
+        values, labelled, passes = self.arguments(given, key) if given else ([], [], False)
+        if named[0] == Op.NAME:
             if (special := self.builtin_call(key, values, given, node)) is not None:
                 return special
-        elif key in ("format", "join") and function and self.source[function.start_byte] in b"'\"":
-            for value in values:
-                self.special_call(value, FORMAT if key == "format" else ITERATE, node)
-        elif key in ("copy", "deepcopy") and len(values) == 1:
-            self.special_call(values[0], f"<{key}>", node)
+        elif key in _DELEGATING:
+            self.delegating_call(key, values, node)
         while values and not values[-1]:
             values.pop()
-        call = self.out.wrap(Op.CALL, callee, *values, *labelled)
-        is_assertion = _ASSERTION.match(key) and self.source.startswith(b"self.", node.start_byte)
-        passes = not is_assertion and any(part.type not in _LITERALS for part in given)
-        if passes or not self.out.facts.key(callee):
-            self.out.flow(call, self.line(arguments), self.owner)
-        return self.out.flowing(call, *values[:1]) if key in _WRAPPING else call
+        if not callee:
+            return UNKNOWN
+        call = out.make(Op.CALL, callee, *values, *labelled)
+        if passes and _is_assertion(key) and self.source.startswith(b"self.", start):
+            passes = False
+        if passes or not ((named[0] == Op.MEMBER and key) or out.facts.key(callee)):
+            out.flow(call, line, self.owner)
+        return out.flowing(call, *values[:1]) if key in _WRAPPING else call
 
-    def arguments(self, given: list[Node], function: str) -> tuple[list[int], list[int]]:
-        """Return a call's arguments whose positions are known, and its labelled ones."""
+    def delegating_call(self, key: str, values: list[int], node: Node) -> None:
+        """Record the special methods that `copy` and the methods of a literal string call."""
+        if key in ("copy", "deepcopy"):
+            if len(values) == 1:
+                self.special_call(values[0], f"<{key}>", node)
+        elif self.source[node.start_byte] in _QUOTES:
+            for value in values:
+                self.special_call(value, FORMAT if key == "format" else ITERATE, node)
+
+    def arguments(self, given: list[Node], function: str) -> tuple[list[int], list[int], bool]:
+        """Return a call's arguments whose positions are known, its labelled ones, and whether any
+        is more than a literal."""
         values: list[int] = []
         labelled: list[int] = []
-        is_placed = True
+        is_placed, passes = True, False
         for argument in given:
             kind = argument.type
-            if kind == "keyword_argument":
-                name, written = map(argument.child_by_field_name, ("name", "value"))
-                label = self.text(name) if name else ""
-                if label == "key" and function in ("sorted", "min", "max") and values and written:
+            if kind in _LITERALS:
+                if kind == "string" and self.source[argument.start_byte] not in _QUOTES:
+                    self.visit(argument)
+                if is_placed:
+                    values.append(UNKNOWN)
+                continue
+            passes = True
+            if kind not in _UNPLACED:
+                value = (
+                    self.on_identifier(argument) if kind == "identifier" else self.visit(argument)
+                )
+                if is_placed:
+                    values.append(value)
+            elif kind == "keyword_argument":
+                written = argument.child_by_field_name("value")
+                if function in _TAKING_KEY and values and written and self.label(argument) == "key":
                     self.call_on_items(written, self.out.wrap(Op.OPERATE, values[0], "iterate"))
-                elif not self.is_scalar(value := self.visit(written)) and value and label:
+                elif (
+                    (value := self.visit(written))
+                    and value != self._str
+                    and not self.is_scalar(value)
+                    and (label := self.label(argument))
+                ):
                     labelled.append(self.make(Op.KEYWORD, value, label))
-            elif kind == "list_splat" or kind == "dictionary_splat":
+            elif kind != "comment":
                 spread = self.spread(value := self.visit_children(argument))
                 if kind == "list_splat":
                     self.special_call(value, ITERATE, argument)
@@ -243,10 +326,11 @@ class PythonExpressions(Walker):
                         self.make(Op.KEYWORD, spread, label)
                     )
                 is_placed = False
-            elif kind != "comment":
-                value = self.visit(argument)
-                values += [UNKNOWN if kind in _LITERALS else value] * is_placed
-        return values, labelled
+        return values, labelled, passes
+
+    def label(self, argument: Node) -> str:
+        name = argument.child_by_field_name("name")
+        return "" if name is None else self.text(name)
 
     def spread(self, value: int) -> int:
         """Return the parameter, if a value is the `*args` or `**kwargs` of a function."""
@@ -360,16 +444,17 @@ class PythonExpressions(Walker):
 
     def string_value(self, node: Node) -> str:
         """The text of a plain string, or "" for any other."""
-        parts = node.named_children
-        plain = node.type == "string" and len(parts) == 3 and parts[1].type == "string_content"
+        parts = node.named_children if node.type == "string" else ()
+        plain = len(parts) == 3 and parts[1].type == "string_content"
         return self.text(parts[1]) if plain else ""
 
     def on_string(self, node: Node) -> int:
-        if self.source.find(b"{", node.start_byte, node.end_byte) >= 0:
+        start = node.start_byte
+        if self.source[start] not in _QUOTES and self.source.find(b"{", start, node.end_byte) >= 0:
             for child in node.named_children:
                 if child.type == "interpolation":
                     self.interpolate(child)
-        return self.make(Op.BUILTIN, "str")
+        return self._str
 
     def interpolate(self, node: Node) -> None:
         parts = self.parts(node)
@@ -507,7 +592,9 @@ class PythonExpressions(Walker):
     def narrow(self, test: Node | None, *, holds: bool) -> list[tuple[str, int]]:
         """Bind what `isinstance` tests say of locals, and return what those were before."""
         undo: list[tuple[str, int]] = []
-        pending = [(test, holds)]
+        if test is None or self.source.find(b"isinstance(", test.start_byte, test.end_byte) < 0:
+            return undo
+        pending: list[tuple[Node | None, bool]] = [(test, holds)]
         while pending:
             test, holds = pending.pop()
             kind = test.type if test else ""
@@ -549,21 +636,20 @@ class PythonExpressions(Walker):
         operator = node.child_by_field_name("operator")
         if operator is not None:
             self.operate(left, operator, right, node)
-        if self.out.expressions[left][0] == Op.BUILTIN and left in (right, self.builtin("str")):
+        if self.out.expressions[left][0] == Op.BUILTIN and left in (right, self._str):
             return left
-        method = {"+": "__add__", "/": "__truediv__", "|": "__or__", "&": "__and__"}
-        if operator is None or operator.type not in method:
+        if operator is None or operator.type not in _BINARY_METHODS:
             return UNKNOWN
         if operator.type == "|" and self.scope is self.module_scope:
             return self.out.union([left, right])  # most likely an alias of a union type
-        result = self.out.wrap(Op.OPERATE, left, method[operator.type])
+        result = self.out.wrap(Op.OPERATE, left, _BINARY_METHODS[operator.type])
         is_display = self.out.expressions[right][0] in (Op.APPLY, Op.TUPLE)
         return self.out.flowing(result, right) if is_display else result
 
     def operate(self, left: int, operator: Node, right: int, node: Node) -> None:
         """Record the calls that a binary or an in-place operator makes."""
         expressions, sign = self.out.expressions, operator.type
-        if sign == "%" and left == self.builtin("str"):
+        if sign == "%" and left == self._str:
             marks = re.findall(
                 rb"%[-\d.]*([a-z])", self.source[node.start_byte : operator.start_byte]
             )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 
 from tree_sitter import Node
 
@@ -18,7 +19,9 @@ from gitgraph._facts.model import (
     Use,
 )
 from gitgraph._languages.python.bases import heir_tags
+from gitgraph._languages.python.bindings import INSERTING
 from gitgraph._languages.python.flow import PythonFlow
+from gitgraph._languages.python.readers.reader import Required
 from gitgraph._languages.python.readers.table import Readers
 from gitgraph._languages.python.recovery import PythonRecovery, without_long_comments
 from gitgraph._languages.python.special import DECORATED, DERIVE, METACLASS
@@ -79,11 +82,23 @@ class PythonExtractor(PythonFlow):
         self.mark_shadowed(FILE, 1)
 
     def on_call(self, node: Node) -> int:
-        return self.readers.call(node, super().on_call(node))
+        if self.scope is self.module_scope and self.source.startswith(b"__all__.", node.start_byte):
+            self.export(None)
+        value = self.call(node)
+        call = self.out.expressions[value]
+        if call[0] != Op.CALL:
+            return value
+        callee = self.out.expressions[call[1]]
+        name = callee[2] if callee[0] == Op.MEMBER else self.original_name(call[1])
+        if name in INSERTING and callee[0] == Op.MEMBER:
+            self.note_call(node, call, callee)
+        return self.readers.call(node, value, call[1], name) if name else value
 
     def on_assignment(self, node: Node) -> int:
-        value = super().on_assignment(node)
-        self.readers.assignment(node, value)
+        left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+        value = self.assignment(node, left, right)
+        if left is not None and right is not None:
+            self.readers.assignment(left, right, value)
         return value
 
     def on_dictionary(self, node: Node) -> int:
@@ -103,15 +118,16 @@ class PythonExtractor(PythonFlow):
             tag: None for d in facts.definitions if d.bases for tag in heir_tags(facts, d)
         }
         # With no `import *`, a name that nothing binds is a builtin, and leads to no edge.
-        if not any(d.name == "*" for d in self.out.definitions):
+        if "*" not in [d.name for d in self.out.definitions]:
             late = self.module_scope.names
-            kept = []
-            for use, expression, line, owner in facts.references:
-                node = facts.expressions[expression]
-                node = facts.expressions[node[1]] if node[0] == Op.CALL else node
-                if node[0] != Op.NAME or node[1] in late:
-                    kept.append((use, expression, line, owner))
-            facts.references[:] = kept
+            builtins = set()
+            for number, node in enumerate(facts.expressions):
+                if node[0] == Op.CALL:
+                    if node[1] in builtins and facts.expressions[node[1]][0] == Op.NAME:
+                        builtins.add(number)
+                elif node[0] == Op.NAME and node[1] not in late:
+                    builtins.add(number)
+            facts.references[:] = [r for r in facts.references if r[1] not in builtins]
 
     def mark_shadowed(self, parent: int, first: int) -> None:
         """Flag the definitions of the scope that just ended whose name was bound again."""
@@ -136,6 +152,8 @@ class PythonExtractor(PythonFlow):
 
     def decorate(self, decorators: Sequence[Node], index: int) -> list[str]:
         """Apply decorators, and give the last names of those that take no arguments."""
+        if not decorators:
+            return []
         values = [self.visit_children(decorator) for decorator in decorators]
         names = [self.last_name(value) for value in values]
         definition, decorated = self.out.definitions[index], self.make(Op.DEF, index)
@@ -208,7 +226,7 @@ class PythonExtractor(PythonFlow):
             self.bind_local(definition.name, self.make(Op.DEF, index))
 
     def home_of(self, name: Node) -> int:
-        return FILE if self.text(name) in self.global_names else self.owner
+        return FILE if self.global_names and self.text(name) in self.global_names else self.owner
 
     def on_function_definition(
         self, node: Node, span: Node | None = None, decorators: Sequence[Node] = ()
@@ -242,8 +260,8 @@ class PythonExtractor(PythonFlow):
             self.scope = Scope(outer)
             definition.generics = self.type_parameters(generics, index)
             inner.names.update(self.scope.names)
-        definition.parameters = self.parameters(node, index, inner, receiver)
-        self.readers.function(node, index, decorators, inner)
+        definition.parameters, required = self.parameters(node, index, inner, receiver)
+        self.readers.function(index, decorators, required, inner)
         if written := node.child_by_field_name("return_type"):
             definition.value = self.declared(written)
             definition.flags |= Flag.DECLARED
@@ -256,20 +274,33 @@ class PythonExtractor(PythonFlow):
 
     def parameters(
         self, function: Node, index: int, inner: Scope, receiver: int
-    ) -> tuple[Parameter, ...]:
+    ) -> tuple[tuple[Parameter, ...], list[Required]]:
+        """Bind a function's parameters. Return them, and again those without a default."""
         parameters: list[Parameter] = []
+        required: list[Required] = []
         for parameter in self.parts(function.child_by_field_name("parameters")):
+            kind = parameter.type
+            if kind == "identifier":
+                text = self.text(parameter)
+                local = receiver or self.make(Op.PARAMETER, index, len(parameters))
+                inner.bind(text, self.open_to_closures(text, local))
+                parameters.append((text, UNKNOWN, ParameterFlag.RECEIVER if receiver else 0))
+                required.append((text, parameter, False))
+                receiver = UNKNOWN
+                continue
             name = self.parameter_name(parameter)
             if name is None:
                 continue
-            text, takes, written, usual = self.text(name), 0, UNKNOWN, UNKNOWN
-            defaults: list[int] = []
-            if parameter.type != "identifier":
-                written = self.declared(parameter.child_by_field_name("type"))
-                takes = _STARS.get(name.parent.type, 0) if name.parent else 0
-                if default := parameter.child_by_field_name("value"):
-                    usual, defaults = self.default_value(default)
-                    takes |= ParameterFlag.OPTIONAL
+            text, usual, defaults = self.text(name), UNKNOWN, list[int]()
+            annotation, first = parameter.child_by_field_name("type"), parameter.named_child(0)
+            written = UNKNOWN if annotation is None else self.declared(annotation)
+            holder = parameter if first == name else name.parent
+            takes = _STARS.get(holder.type, 0) if holder else 0
+            if default := parameter.child_by_field_name("value"):
+                usual, defaults = self.default_value(default)
+                takes |= ParameterFlag.OPTIONAL
+            if kind == "typed_parameter" and first == name:
+                required.append((text, name, True))
             passed = self.make(Op.PARAMETER, index, len(parameters))
             defaults += [usual] * bool(written and usual)
             local = self.make(Op.FLOWING, written or usual, *defaults, passed)
@@ -290,7 +321,7 @@ class PythonExtractor(PythonFlow):
             receiver = UNKNOWN
             inner.bind(text, self.open_to_closures(text, local))
             parameters.append((text, written, takes))
-        return tuple(parameters)
+        return tuple(parameters), required
 
     def default_value(self, node: Node) -> tuple[int, list[int]]:
         """Return what a parameter without a type may hold, and what only value flow follows."""
@@ -305,7 +336,7 @@ class PythonExtractor(PythonFlow):
         self.assigned, self.captured, self.nonlocal_names = [], None, set()
         self.outer_reads, self.body_scope, self.last_assigned = {}, self.scope, {}
         first = len(self.out.facts.references)
-        self.field(node, "body")
+        self.visit(node.child_by_field_name("body"))
         self.settle_early_reads(first)
         self.settle_captured()
         definition = self.out.definitions[index]
@@ -313,7 +344,7 @@ class PythonExtractor(PythonFlow):
             yielded = self.out.union(self.yielded)
             result = self.builtin("Iterator", self.contents(yielded, [yielded]))
         else:
-            result = self.out.union(self.returned or [UNKNOWN])
+            result = self.out.union(self.returned) if self.returned else UNKNOWN
         if not definition.flags & Flag.DECLARED:
             definition.value = result
         elif not self.is_scalar(definition.value):
@@ -323,6 +354,8 @@ class PythonExtractor(PythonFlow):
     def settle_early_reads(self, first: int) -> None:
         """A name that a function binds anywhere is local all over it. A loop or a lambda can
         read it above the binding."""
+        if self.outer_reads.keys().isdisjoint(map(itemgetter(1), self.assigned)):
+            return
         facts, names = self.out.facts, self.scope.names
         bound = {name for scope, name, _ in self.assigned if scope is self.scope}
         early = {

@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from gitgraph._facts.language import Language
 from gitgraph._facts.model import UNKNOWN, Op
 from gitgraph._languages.python.bindings import PythonBindings
 from gitgraph._languages.python.special import WITH
@@ -12,11 +13,13 @@ _STEPS = (Op.MEMBER, Op.CALL, Op.OPERATE, Op.ITEM)
 
 
 class PythonFlow(PythonBindings):
-    #: How many `break` and `continue` statements were walked.
-    _jumps = 0
-    _is_async_with = False
-    #: While in a comprehension, the scope around it, where `:=` binds.
-    _around_comprehension: Scope | None = None
+    def __init__(self, source: bytes, language: Language) -> None:
+        super().__init__(source, language)
+        #: How many `break` and `continue` statements were walked.
+        self._jumps = 0
+        self._is_async_with = False
+        #: While in a comprehension, the scope around it, where `:=` binds.
+        self._around_comprehension: Scope | None = None
 
     def assigned_since(self, mark: int) -> Changes:
         """Every value that each local of this scope was given, not only the last."""
@@ -110,13 +113,14 @@ class PythonFlow(PythonBindings):
 
     def on_if_statement(self, node: Node) -> None:
         scope = self.scope
-        self.test(node.child_by_field_name("condition"))
+        test = node.child_by_field_name("condition")
+        self.test(test)
         start = scope.fork()
         outcomes: list[Changes] = []
         exhaustive = False
         for clause in (node, *node.children_by_field_name("alternative")):
-            test = clause.child_by_field_name("condition")
             if clause is not node:
+                test = clause.child_by_field_name("condition")
                 self.test(test)
             exhaustive = test is None
             fork = scope.fork()

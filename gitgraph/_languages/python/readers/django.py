@@ -50,10 +50,16 @@ _LISTS = _words(
 _KEYED_LISTS = _words("widgets labels help_texts field_classes extra_kwargs prepopulated_fields")
 _RELATIONS = ("ForeignKey", "OneToOneField", "ManyToManyField", "ParentalKey")
 _SENDING = ("send", "asend", "send_robust", "asend_robust")
+#: The parameters by which the methods of admins and serializers get objects of their model.
+_OF_THE_MODEL = ("obj", "instance", "queryset")
 _PATH = re.compile(r"[-^=@$]?([A-Za-z_]\w{0,150})")
 
 
 class Queries(Reader):
+    CALLS = _CONDITIONS.union(
+        _OF_FIELDS, _OF_ONE_FIELD, _SHORTCUTS, _LISTING, _WITH_EXPRESSIONS,
+        ["a" + name for name in _WITH_EXPRESSIONS],
+    )  # fmt: skip
     WITH_VALUES = _SHORTCUTS
 
     def __init__(self, walker: PythonFlow) -> None:
@@ -168,6 +174,9 @@ class Declarations(Reader):
     """Relations, managers, admins, signals, settings and commands."""
 
     WITH_VALUES = frozenset({"get_user_model", "get_model"})
+    CALLS = WITH_VALUES.union(
+        _SENDING, ("override_settings", "settings", "call_command", "register", "connect")
+    )
 
     def _model(self, node: Node | None) -> int:
         """Return the model that a class, a string or the setting for users names."""
@@ -257,10 +266,11 @@ class Declarations(Reader):
 
     def function(self, function: Function) -> None:
         definition = self.out.definitions[function.place]
-        request = self.make(Op.INSTANCE, self._outside("django.http", "HttpRequest"))
-        # Other libraries have requests too, and middleware may put its own in the place of one.
-        self.bind(function, "request", request, is_sure=False)
-        if definition.kind == "method":
+        if function.is_untyped("request"):
+            request = self.make(Op.INSTANCE, self._outside("django.http", "HttpRequest"))
+            # Other libraries have requests too, and middleware may put its own in the place of one.
+            self.bind(function, "request", request, is_sure=False)
+        if definition.kind == "method" and any(map(function.is_untyped, _OF_THE_MODEL)):
             bases = map(self.out.facts.key, self.out.definitions[definition.parent].bases)
             if any(base.endswith(("Admin", "Inline", "Serializer")) for base in bases):
                 model = self.make(

@@ -17,6 +17,8 @@ _GIVEN = {"create": ["validated_data"], "update": ["validated_data"], "validate"
 
 
 class Keys(Reader):
+    CALLS = frozenset({*_BY_KEY, "add_error", "has_error"})
+
     def _name(self, space: str, subject: int, key: Node | None) -> None:
         for name, node in self.walker.literal_names(key) if key and subject else ():
             self.use(self.within(space, name, subject), node)
@@ -50,13 +52,13 @@ class Keys(Reader):
 
     def function(self, function: Function) -> None:
         method = self.out.definitions[function.place]
-        if method.kind != "method":
+        if method.kind != "method" or not method.name.startswith(("clean_", "validate_", *_GIVEN)):
             return
         bases = [self.out.facts.key(base) for base in self.out.definitions[method.parent].bases]
         this = self.make(Op.THIS, method.parent)
         start, _, field = method.name.partition("_")
         if bases and field and start in ("clean", "validate") and function.parameters:
-            self.use(self.within(spaces.FORM_FIELDS, field, this), function.parameters[0][0])
+            self.use(self.within(spaces.FORM_FIELDS, field, this), function.parameters[0][1])
         if any(base.endswith("Serializer") for base in bases):
             for name in _GIVEN.get(method.name, ()):
                 self.bind(function, name, self.make(Op.MEMBER, this, "validated_data"))

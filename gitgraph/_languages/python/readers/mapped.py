@@ -21,6 +21,8 @@ class Validators(Reader):
 class Relationships(Reader):
     """Those of SQLAlchemy and SQLModel, and the fields that Pydantic is told to update."""
 
+    CALLS = frozenset({"model_validate", "model_copy", "relationship"})
+
     def assignment(self, target: Node, right: Node, value: int) -> None:
         index = self.walker.variables.get((self.walker.owner, self.walker.text(target)))
         call = self.parsed(right) if index else None

@@ -8,6 +8,8 @@ _MAX_NAMES = 20
 
 
 class Patches(Reader):
+    CALLS = frozenset({"patch", "object", "setattr", "delattr"})
+
     def call(self, call: Call) -> int:
         maker = self.out.facts.key(call.receiver or UNKNOWN)
         by_object = (maker, call.name) == ("patch", "object") or (

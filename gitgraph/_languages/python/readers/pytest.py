@@ -8,6 +8,8 @@ from gitgraph._languages.python.readers.reader import Call, Function, Reader
 
 
 class Fixtures(Reader):
+    CALLS = frozenset({"usefixtures", "getfixturevalue"})
+
     def function(self, function: Function) -> None:
         definition, asker = self.out.definitions[function.place], self.make(Op.DEF, function.place)
         asks, given = definition.name.startswith("test"), {"self", "cls"}
@@ -18,14 +20,15 @@ class Fixtures(Reader):
             elif call.name == "parametrize" and "indirect" not in call.keywords:
                 for names, _ in self.strings(call.argument(0, "argnames")):
                     given.update(re.findall(r"\w+", names))
-        for node, _ in function.parameters if asks and not definition.flags & Flag.LOCAL else ():
-            if (name := self.walker.text(node)) not in given:
+        asks = asks and not definition.flags & Flag.LOCAL
+        for name, node, _ in function.parameters if asks else ():
+            if name not in given:
                 fixture = self.use(self.within(spaces.FIXTURES, name, asker), node)
                 self.bind(function, name, self.make(Op.OPERATE, fixture, spaces.FIXTURE_VALUE))
 
     def call(self, call: Call) -> int:
         fixture = UNKNOWN
-        for node in call.positional if call.name in ("usefixtures", "getfixturevalue") else ():
+        for node in call.positional:
             if (name := self.string(node)).isidentifier():
                 asker = self.make(Op.DEF, self.walker.owner)
                 fixture = self.use(self.within(spaces.FIXTURES, name, asker), node)

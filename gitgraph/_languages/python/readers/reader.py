@@ -34,21 +34,38 @@ class Call(NamedTuple):
         return self.positional[position] if 0 <= position < len(self.positional) else None
 
 
+#: A parameter without a default: its name, the node of that, and whether it has a type.
+Required = tuple[str, Node, bool]
+
+
 class Function(NamedTuple):
     #: That of its definition.
     place: int
     #: A decorator that is not called has no arguments.
     decorators: list[Call]
-    #: The names of the parameters without a default, and whether each has a type.
-    parameters: list[tuple[Node, bool]]
+    parameters: list[Required]
     scope: Scope
+
+    def is_untyped(self, name: str) -> bool:
+        for text, _, has_type in self.parameters:  # noqa: SIM110
+            if text == name and not has_type:
+                return True
+        return False
 
 
 class Reader:
     """Is shown each construct after the extractor has walked it."""
 
+    #: The names of the calls that it is shown; None for all.
+    CALLS: ClassVar[frozenset[str] | None] = frozenset()
     #: The calls whose values it knows, which matter also when a node is only peeked at.
     WITH_VALUES: ClassVar[frozenset[str]] = frozenset()
+
+    #: The methods that it has, beside those that do nothing.
+    READS: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        cls.READS = cls.READS.union(vars(cls))
 
     def __init__(self, walker: PythonFlow) -> None:
         self.walker = walker
@@ -137,7 +154,7 @@ class Reader:
 
     def bind(self, function: Function, name: str, value: int, *, is_sure: bool = True) -> None:
         """Say what a parameter holds, if it has no type. What was known of it is the fallback."""
-        if any(self.walker.text(node) == name and not typed for node, typed in function.parameters):
+        if function.is_untyped(name):
             usual = function.scope.names.get(name, UNKNOWN)
             both = self.out.first(value, usual) if is_sure else self.out.union([value, usual])
             function.scope.bind(name, both)

@@ -10,8 +10,10 @@ _STARTS = (
 
 
 class Tasks(Reader):
+    CALLS = frozenset(_STARTS)
+
     def call(self, call: Call) -> int:
-        if call.receiver and call.name in _STARTS:
+        if call.receiver:
             function = call.node.child_by_field_name("function")
             if function and (name := self.out.facts.key(call.receiver)):
                 self.use(self.within(spaces.TASK, name, call.receiver), function, Use.CALL)

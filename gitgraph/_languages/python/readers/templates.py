@@ -35,6 +35,8 @@ class Contexts(Reader):
     So a context may be built in any number of steps, also by another function of the file.
     """
 
+    CALLS = None
+
     def __init__(self, walker: PythonFlow) -> None:
         super().__init__(walker)
         self._named: dict[int, dict[str, int]] = defaultdict(dict)
@@ -146,6 +148,8 @@ class Contexts(Reader):
 
 class Extensions(Reader):
     """The filters, tags and globals of Django's `Library`, Flask and Jinja's `Environment`."""
+
+    CALLS = frozenset({*_REGISTRIES, "update"})
 
     def _registry(self, call: Call) -> str:
         """Return where a call registers a function. `filter` and `tag` are common names."""
