@@ -96,13 +96,23 @@ class _Encoder:
         """Store an expression that is new."""
         node, numbers, operands = self.facts.expressions[old], self.numbers, self._operands
         operator = node[0]
-        letters = OPERANDS[operator]
-        if HAS_MANY[operator]:
+        if operator == Op.MEMBER:  # half of all expressions
+            if numbers[node[1]] < 0:
+                self.expression(node[1])
+            number = numbers[node[1]]
+            operands.append(0 if number == self.latest else number + 1)
+            self._operators.append(operator)
+            if node[2] in self.strings:
+                self._strings.append(self.strings[node[2]])
+            else:
+                self._strings.append(0)
+                self.strings[node[2]] = len(self.strings) + 1
+        elif HAS_MANY[operator]:
             parts = node[1:]
             for part in parts:
                 if numbers[part] < 0:
                     self.expression(part)
-            self._operators += (operator, len(node) - len(letters))
+            self._operators += (operator, len(node) - len(OPERANDS[operator]))
             latest = self.latest
             for part in parts:
                 number = numbers[part]
@@ -176,18 +186,19 @@ class _Encoder:
         self.pointers(map(itemgetter(1), references), self.columns.targets)
 
     def used_keys(self) -> set[str]:
-        facts, keys = self.facts, set()
+        """Return the `reference_key` of each reference. The common cases are spelled out."""
+        facts, keys, defined = self.facts, set(), set()
         expressions = facts.expressions
         for reference in facts.references:
-            node = expressions[reference[1]]
-            if reference[0] == Use.FLOW:
-                if node[0] != Op.CALL:
-                    keys.add(facts.reference_key(reference))
-            elif node[0] == Op.MEMBER and reference[0] != Use.INVOKE:
+            use, node = reference[0], expressions[reference[1]]
+            is_plain = use != Use.FLOW and use != Use.INVOKE
+            if is_plain and node[0] == Op.MEMBER:
                 keys.add(node[2])
-            else:
+            elif is_plain and node[0] == Op.DEF:
+                defined.add(reference[1])
+            elif use != Use.FLOW or node[0] != Op.CALL:
                 keys.add(facts.reference_key(reference))
-        return keys - {""}
+        return keys.union(map(facts.key, defined)) - {""}
 
     def roles(self) -> dict[str, int]:
         facts = self.facts
@@ -203,8 +214,9 @@ class _Encoder:
             if definition.kind not in ALIAS_KINDS and definition.kind != "type_parameter":
                 key = definition.key
                 roles[key] = roles.get(key, 0) | DEFINED
-                (fields if facts.is_plain_field(definition) else others).add(key)
-            for key in facts.aliased_keys(definition):
+                is_field = definition.kind == "field" and facts.is_plain_field(definition)
+                (fields if is_field else others).add(key)
+            for key in facts.aliased_keys(definition) if definition.value else ():
                 roles[key] = roles.get(key, 0) | ALIASED
         for text in fields - others:
             roles[text] |= ONLY_FIELD

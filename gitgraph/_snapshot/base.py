@@ -65,9 +65,9 @@ class _Part:
 
     def add(self, record: Record) -> None:
         slot = len(self.records)
-        for term in terms(record.content):
-            self.postings[term].append(slot)
-        self.records.append(record._replace(content=Content()))
+        for slots in map(self.postings.__getitem__, terms(record.content)):
+            slots.append(slot)
+        self.records.append(Record(record.key, record.note))
         self._open += record.content
         self._open_bytes += record.content.size
         if self._open_bytes >= _BLOCK_BYTES:
@@ -88,20 +88,20 @@ class _Part:
         self._close_block()
         # Four buckets for each name, so that a rare name seldom shares one with a common name.
         shard_count = 1 + 4 * len(self.postings) // _SHARD_BUCKETS
-        buckets: dict[int, list[int]] = {}
+        size = shard_count * _SHARD_BUCKETS
+        buckets: list[Sequence[int]] = [()] * size
         for term, slots in self.postings.items():
-            bucket = term % (shard_count * _SHARD_BUCKETS)
-            buckets[bucket] = sorted({*buckets[bucket], *slots}) if bucket in buckets else slots
+            shared = buckets[term % size]
+            buckets[term % size] = sorted({*shared, *slots}) if shared else slots
         shards = []
-        for first in range(0, shard_count * _SHARD_BUCKETS, _SHARD_BUCKETS):
-            counts, steps = [0] * _SHARD_BUCKETS, []
-            for i in filter(buckets.__contains__, range(first, first + _SHARD_BUCKETS)):
-                slots = buckets[i]
-                counts[i - first] = len(slots)
-                steps.append(slots[0])
-                if len(slots) > 1:
-                    steps += map(sub, slots[1:], slots)
-            shards.append(self._compressed([counts, steps]))
+        for first in range(0, size, _SHARD_BUCKETS):
+            shard = buckets[first : first + _SHARD_BUCKETS]
+            steps: list[int] = []
+            for listed in filter(None, shard):
+                steps.append(listed[0])
+                if len(listed) > 1:
+                    steps += map(sub, listed[1:], listed)
+            shards.append(self._compressed([list(map(len, shard)), steps]))
         frames = [*self.blocks, *shards]
         directory = [*pack_entries(self.records), self.counts, list(map(len, frames))]
         return seal(BASE, [self._compressed(directory), *frames])

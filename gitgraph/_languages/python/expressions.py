@@ -148,8 +148,11 @@ class PythonExpressions(Walker):
 
     def last_name(self, value: int) -> str:
         """Return an expression's last name, also of one that is imported in one of several ways."""
+        node = self.out.expressions[value]
+        if node[0] == Op.DEF:
+            return self.out.definitions[node[1]].name
         key = self.out.facts.key(value)
-        if not key and self.out.expressions[value][0] == Op.UNION:
+        if not key and node[0] == Op.UNION:
             keys = {self.out.facts.key(named) for named in self.out.facts.named(value)}
             return keys.pop() if len(keys) == 1 else ""
         return key
@@ -271,7 +274,7 @@ class PythonExpressions(Walker):
         call = out.make(Op.CALL, callee, *values, *labelled)
         if passes and _is_assertion(key) and self.source.startswith(b"self.", start):
             passes = False
-        if passes or not ((named[0] == Op.MEMBER and key) or out.facts.key(callee)):
+        if passes or not key or named[0] == Op.UNION:
             out.flow(call, line, self.owner)
         return out.flowing(call, *values[:1]) if key in _WRAPPING else call
 
@@ -520,7 +523,7 @@ class PythonExpressions(Walker):
     def on_list(self, node: Node) -> int:
         items = [self.visit(item) for item in self.parts(node)]
         # A list of literals, or an empty one, may hold anything later.
-        literal = all(self.out.expressions[item][0] == Op.BUILTIN for item in items)
+        literal = {self.out.expressions[item][0] for item in items} <= {Op.BUILTIN}
         return self.builtin(
             node.type, UNKNOWN if literal else self.contents(self.element(items), items)
         )

@@ -198,11 +198,14 @@ class Declarations(Reader):
         return self.make(Op.MEMBER, self.make(Op.MODULE, module), name)
 
     def assignment(self, target: Node, right: Node, value: int) -> None:
-        walker, name = self.walker, self.walker.text(target)
+        walker = self.walker
+        in_class = walker.scope in walker.class_scopes
+        if not in_class and right.type != "string":
+            return
+        name = walker.text(target)
         if name == "AUTH_USER_MODEL" and self.string(right):
             user = self.out.wrap(Op.INSTANCE, self._model(right))
             self.out.register(spaces.USER_MODEL, name, user, walker.line(right))
-        in_class = walker.scope in walker.class_scopes
         index = walker.variables.get((walker.owner, name)) if in_class else None
         if not index or not (call := self.parsed(right)):
             return

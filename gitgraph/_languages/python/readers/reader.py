@@ -162,9 +162,11 @@ class Reader:
 
 def parse_call(walker: PythonFlow, node: Node, callee: int) -> Call:
     positional, keywords = [], {}
-    for argument in walker.parts(node.child_by_field_name("arguments")):
+    arguments = node.child_by_field_name("arguments")
+    for argument in () if arguments is None else arguments.named_children:
         if argument.type != "keyword_argument":
-            positional.append(argument)
+            if not argument.is_extra:
+                positional.append(argument)
         elif name := argument.child_by_field_name("name"):
             keywords[walker.text(name)] = argument
     named = walker.out.expressions[callee]

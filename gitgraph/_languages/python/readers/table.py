@@ -89,6 +89,8 @@ class Readers:
                     readers.append(reader)
         if not readers:
             return value
+        if readers[-1] is self._keywords and walker.source.find(b"=", *node.byte_range) < 0:
+            return value
         if walker.is_peeking and not any(name in reader.WITH_VALUES for reader in self._active):
             return value
         call = parse_call(walker, node, callee)
