@@ -99,7 +99,7 @@ def _modules(symbol: SymbolRow) -> list[str]:
 def _dotted(text: str) -> str:
     """Return a name of Ruby, PHP or C++ as an id has it. A PHP namespace is no part of that, and
     the `#` of a private name in JavaScript is."""
-    return re.sub(r"::|->|(?<=[^.:])#(?=\D)", ".", text.rpartition("\\")[2])
+    return re.sub(r"::|->|(?<=[^.:#])#(?=\D)", ".", text.rpartition("\\")[2])
 
 
 def is_called(symbol: SymbolRow, text: str) -> bool:
