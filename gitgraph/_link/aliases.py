@@ -9,6 +9,8 @@ _MAX_ALIASES = 16
 
 def through_aliases(linker: Linker, values: Values, want: int) -> Values:
     """Return `values`, and the functions and types that variables among them only rename."""
+    if len(values) == 1 and values[0].kind != ValueKind.VARIABLE:
+        return values
     found = list(values)
     for value in found:
         symbol = value.symbol

@@ -55,6 +55,8 @@ def by_receiver(callees: Values) -> dict[Value | None, list[Value]]:
 
 
 class Calls(Hierarchy):
+    #: Where a callee is found like any other value, VALUE here spares a second lookup.
+    CALLEE_LOOKUP: ClassVar[int] = LookupAs.CALLEE
     #: The method that makes an object callable.
     CALL_METHOD: ClassVar[str] = ""
     #: Operations of the language, and the methods that carry them out in turn.
@@ -81,7 +83,7 @@ class Calls(Hierarchy):
     def resolve_callee(self, file: File, call: Expression) -> Values:
         """Return what a call's callee denotes, but for overloads that `likely` rules out."""
         if not self.OVERLOADS:
-            return self.resolve_expression(file, call[1], LookupAs.CALLEE)
+            return self.resolve_expression(file, call[1], self.CALLEE_LOOKUP)
         return self.within_call(
             file, call, lambda: self.resolve_expression(file, call[1], LookupAs.CALLEE)
         )

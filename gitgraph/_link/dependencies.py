@@ -67,7 +67,8 @@ class Recorder:
         self.family = family
         #: The keys and groups of the innermost result that is being worked out.
         self.current: set[int] = set()
-        self._groups: dict[int, tuple[int, ...]] = {}
+        self._groups: dict[int, frozenset[int]] = {}
+        self._numbers: dict[frozenset[int], int] = {}
         self._large: dict[int, set[int] | None] = {}
         self._kept: dict[Hashable, tuple[Any, int]] = {}
 
@@ -78,10 +79,14 @@ class Recorder:
         """Return one number that stands for these keys and groups."""
         if len(members) < 2:
             return next(iter(members), 0)
-        number = ~len(self._groups)
-        self._groups[number] = tuple(members)
-        if len(members) >= _LARGE_GROUP:
-            self._large[number] = None
+        # Most results have looked at the same few files as many others.
+        together = frozenset(members)
+        number = self._numbers.get(together)
+        if number is None:
+            number = self._numbers[together] = ~len(self._groups)
+            self._groups[number] = together
+            if len(members) >= _LARGE_GROUP:
+                self._large[number] = None
         return number
 
     def recorded(self, compute: Callable[[], _T]) -> tuple[_T, int]:

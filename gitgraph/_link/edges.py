@@ -63,8 +63,8 @@ def link(linker: Linker, path: str, keys: Collection[str] | None) -> tuple[set[E
     edges = _referenced(linker, file, keys)
     for symbol in file.symbols[1:]:
         derived = []
-        if keys is None or symbol.name in keys:
-            derived += [(symbol.name, *relation, 0) for relation in linker.relations(symbol)]
+        if (keys is None or symbol.name in keys) and (relations := linker.relations(symbol)):
+            derived += [(symbol.name, *relation, 0) for relation in relations]
         if len(symbol.definition.bases) > 1 and (keys is None or MIXED_KEY in keys):
             derived += [
                 (MIXED_KEY, "overrides", *pair, symbol.number) for pair in _mixed_in(linker, symbol)
@@ -83,14 +83,14 @@ def _referenced(linker: Linker, file: File, keys: Collection[str] | None) -> set
     flow = FlowSites(linker, file, keys) if linker.VALUE_FLOW else None
     names = keys and {key.removeprefix(FLOW_KEY) for key in keys}
     references = file.facts.references if names is None else file.facts.references_among(names)
-    expressions = file.expressions
+    expressions, written = file.expressions, flow.written if flow else ()
     for reference in references:
         use, expression, line, owner = reference
         if use == Use.FLOW:  # most only pass on the arguments of a call that has its own reference
             node = expressions[expression]
             if node[0] != Op.CALL or expressions[node[1]][0] in _PLAIN_CALLEES:
                 continue
-        site = (use, expression, flow is not None and use == Use.READ and flow.is_write(reference))
+        site = (use, expression, use == Use.READ and (expression, line) in written)
         links = found.get(site)
         if links is None:
             links = found[site] = _links(linker, file, reference, keys, flow)
@@ -118,10 +118,14 @@ def _links(
     key = "" if reference[0] == Use.FLOW else file.facts.reference_key(reference)
     ends = _ends(linker, file, reference) if key and (keys is None or key in keys) else []
     if (how := linker.framework_of(file, reference)) is not None:
-        return [(key, end, how) for end in ends]
-    how = "implicit" if reference[0] == Use.IMPLICIT else ""
+        flow = None
+    else:
+        how = "implicit" if reference[0] == Use.IMPLICIT else ""
     reached, is_exact = flow.follow(reference) if flow else ([], False)
-    links = [(key, end, how) for end in ends if not is_exact or end[1] != ANY_MEMBER]
+    links: list[_Link] = []
+    for end in ends:
+        if not is_exact or end[1] != ANY_MEMBER:
+            links.append((key, end, how))
     for key, value, is_call, how in reached:
         if value.symbol and _is_target(value, value.symbol) and value.symbol.index:
             confidence = Confidence.GUESS if value.tag == Tag.DOUBTED else Confidence.RESOLVED
@@ -159,7 +163,7 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[_End]:
         expression = file.expressions[expression][1]
     else:
         want = (
-            LookupAs.CALLEE
+            linker.CALLEE_LOOKUP
             if use == Use.CALL
             else LookupAs.TYPE
             if use == Use.INHERIT
@@ -168,15 +172,14 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[_End]:
         values = linker.resolve_expression(file, expression, want)
     if kind == "calls" or kind == "inherits":
         values = through_aliases(
-            linker, values, LookupAs.CALLEE if kind == "calls" else LookupAs.TYPE
+            linker, values, linker.CALLEE_LOOKUP if kind == "calls" else LookupAs.TYPE
         )
     values = linker.targets(values, file, reference)
+    if not values:
+        return []
     if is_implicit and not re.fullmatch(linker.GUESSED_IMPLICIT, file.facts.key(expression)):
         values = known(values)  # or every loop would be a guess at every iterator
-    functions = [
-        value for value in values if value.kind == ValueKind.FUNCTION and use == Use.INVOKE
-    ]
-    tied = [value for value in functions if len(functions) > 1 and linker.is_tied(value, functions)]
+    tied = _tied(linker, values) if use == Use.INVOKE and len(values) > 1 else ()
     ends: list[_End] = []
     for value in values:
         symbol = value.symbol
@@ -199,6 +202,11 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[_End]:
             confidence = Confidence.GUESS if is_guess else Confidence.RESOLVED
             ends.append((label, symbol.number, _dispatcher(value), confidence))
     return ends
+
+
+def _tied(linker: Linker, callees: Values) -> list[Value]:
+    functions = [value for value in callees if value.kind == ValueKind.FUNCTION]
+    return [value for value in functions if len(functions) > 1 and linker.is_tied(value, functions)]
 
 
 def _renamed(linker: Linker, file: File, expression: int) -> list[Symbol]:

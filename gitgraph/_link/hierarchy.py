@@ -326,9 +326,9 @@ class Hierarchy(Memo, ABC):
 
     def own_members(self, symbol: Symbol, name: str) -> list[Symbol]:
         found = self.project.declared(symbol, name)
-        for block in self.extensions_with(symbol, name):
+        for block in self.extensions_with(symbol, name) if self.EXTENSIONS else ():
             found = found + self.project.declared(block, name)
-        return [member for member in found if member.kind != "type_parameter"]
+        return found and [member for member in found if member.kind != "type_parameter"]
 
     def lookup(self, symbol: Symbol, name: str, *, inherited: bool = False) -> list[Symbol]:
         """Return the members called `name` of a type, or only of its bases, nearest first."""

@@ -1,7 +1,8 @@
 """Bounded inference whose results do not depend on the order of the questions."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
 
 from gitgraph._link.project import File, Project, Symbol
 
@@ -9,6 +10,10 @@ from gitgraph._link.project import File, Project, Symbol
 MAX_HOPS = 28
 
 _T = TypeVar("_T")
+_M = TypeVar("_M", bound="Memo")
+_Arguments = TypeVarTuple("_Arguments")
+#: A result, the fuel that it needed, and the group of its looks.
+_Entry = tuple[Any, int, int]
 
 
 class Memo:
@@ -23,8 +28,8 @@ class Memo:
         #: The values of expressions within the current hop.
         self.frame: dict[Any, Any] = {}
         self._hops = self._fuel = self._lowest = hops
-        self._settled: dict[Hashable, tuple[Any, int, int]] = {}
-        self._cut_short: dict[Hashable, tuple[Any, int, int]] = {}
+        self._settled: dict[Hashable, _Entry] = {}
+        self._cut_short: dict[Hashable, _Entry] = {}
 
     def begin(self) -> None:
         """Start on a file: the recorder then collects what its edges depend on."""
@@ -59,26 +64,51 @@ class Memo:
         recorded for the files that reuse it. `reads` is the definition or file that `compute`
         looks into directly, not through `project`.
         """
-        fuel, recorder = self._fuel, self._recorder
+        fuel = self._fuel
         entry = self._settled.get(key)
         if entry is None or entry[1] > fuel:
-            entry = self._cut_short.get((key, fuel)) if fuel else (on_exhaustion, 1, 0)
-        if entry is None:
-            outer = (self.frame, self._lowest, recorder.current)
-            self.frame, recorder.current = {}, {reads.dependency} if reads else set()
-            self._fuel = self._lowest = fuel - 1
-            entry = (compute(), fuel - self._lowest, recorder.group(recorder.current))
-            if self._lowest < 0:
-                self._cut_short[key, fuel] = entry
-            else:
-                self._settled[key] = entry
-            self._fuel = fuel
-            self.frame, self._lowest, recorder.current = outer
+            entry = self._work_out(key, compute, 1, reads) if fuel else (on_exhaustion, 1, 0)
         if fuel - entry[1] < self._lowest:
             self._lowest = fuel - entry[1]
-        recorder.current.add(entry[2])
+        self._recorder.current.add(entry[2])
         result: _T = entry[0]
         return result
+
+    def reused(self, key: Hashable, compute: Callable[..., _T], *arguments: object) -> _T:
+        """Return `compute(*arguments)`, once for each key. It is no hop, so it only saves time."""
+        fuel = self._fuel
+        entry = self._settled.get(key)
+        if entry is None or entry[1] > fuel:
+            entry = self._work_out(key, compute, 0, None, arguments)
+        if fuel - entry[1] < self._lowest:
+            self._lowest = fuel - entry[1]
+        self._recorder.current.add(entry[2])
+        result: _T = entry[0]
+        return result
+
+    def _work_out(
+        self,
+        key: Hashable,
+        compute: Callable[..., object],
+        hops: int,
+        reads: File | Symbol | None,
+        arguments: tuple[object, ...] = (),
+    ) -> _Entry:
+        fuel, recorder = self._fuel, self._recorder
+        if entry := self._cut_short.get((key, fuel)):
+            return entry
+        outer = (self.frame, self._lowest, recorder.current)
+        self.frame, recorder.current = {}, {reads.dependency} if reads else set()
+        self._fuel = self._lowest = fuel - hops
+        result = compute(*arguments) if arguments else compute()
+        entry = (result, fuel - self._lowest, recorder.group(recorder.current))
+        if self._lowest < 0:
+            self._cut_short[key, fuel] = entry
+        else:
+            self._settled[key] = entry
+        self._fuel = fuel
+        self.frame, self._lowest, recorder.current = outer
+        return entry
 
     def named_by_place(
         self, sort: str, name: str, place: Callable[[Symbol], str | None]
@@ -94,3 +124,13 @@ class Memo:
             return groups
 
         return self.memoized((sort, name), compute, {})
+
+
+def reused(method: Callable[[_M, *_Arguments], _T]) -> Callable[[_M, *_Arguments], _T]:
+    """Have `Memo.reused` keep a method's results. It must not be one that `likely` narrows."""
+
+    @wraps(method)
+    def kept(self: _M, *arguments: *_Arguments) -> _T:
+        return self.reused((method, arguments), method, self, *arguments)
+
+    return kept

@@ -44,7 +44,8 @@ class Symbol:
     """A definition in its file. There is one object for each, so they compare by identity."""
 
     __slots__ = (
-        "definition", "file", "flags", "in_project", "index", "kind", "members", "name", "parent",
+        "definition", "dependency", "file", "flags", "in_project", "index", "kind", "members",
+        "name", "number", "parent",
     )  # fmt: skip
 
     def __init__(self, file: "File", index: int, definition: Definition) -> None:
@@ -52,6 +53,8 @@ class Symbol:
         #: Whether it is the project's own, and not a prelude's.
         self.in_project = file.in_project
         self.index = index
+        self.number = file.number << SYMBOL_BITS | index
+        self.dependency = file.dependency
         self.definition = definition
         self.name = definition.key
         self.kind = definition.kind
@@ -60,14 +63,6 @@ class Symbol:
         self.parent: Symbol = file.symbols[definition.parent] if index else self
         #: Its children by name. Read them through `Project.declared` and `Project.children`.
         self.members: dict[str, list[Symbol]] = {}
-
-    @property
-    def number(self) -> int:
-        return self.file.number << SYMBOL_BITS | self.index
-
-    @property
-    def dependency(self) -> int:
-        return self.file.dependency
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.file.path}::{self.name}>"
@@ -184,7 +179,7 @@ class Project:
         return self._sources.head(path)
 
     def declared(self, parent: Symbol, name: str) -> list[Symbol]:
-        self.recorder.current.add(parent.file.dependency)
+        self.recorder.current.add(parent.dependency)
         return parent.members.get(name) or []
 
     def children(self, parent: Symbol) -> list[Symbol]:

@@ -112,7 +112,10 @@ def doubted(values: Iterable[Value]) -> Values:
 
 
 def known(values: Values) -> Values:
-    return tuple([value for value in values if value.kind != ValueKind.UNKNOWN])
+    for value in values:
+        if value.kind == ValueKind.UNKNOWN:
+            return tuple([value for value in values if value.kind != ValueKind.UNKNOWN])
+    return values
 
 
 def instances(values: Values) -> Values:

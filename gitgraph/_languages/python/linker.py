@@ -15,6 +15,7 @@ from gitgraph._languages.python.standard import BUILTINS, MEMBERS
 from gitgraph._link.calls import Arguments
 from gitgraph._link.escapes import exposed_at
 from gitgraph._link.linker import STAR, Linker
+from gitgraph._link.memo import reused
 from gitgraph._link.project import File, Symbol, join
 from gitgraph._link.values import (
     ANYTHING,
@@ -51,6 +52,7 @@ class PythonLinker(Linker):
     MODULES_ARE_VALUES = True
     EMPTY_TYPES = frozenset({"None"})
     STRUCTURAL_BASE = "Protocol"
+    CALLEE_LOOKUP = LookupAs.VALUE
     CALL_METHOD = "__call__"
     OPERATIONS = {  # noqa: RUF012
         "iterate": ("__iter__", "__next__"),
@@ -91,7 +93,11 @@ class PythonLinker(Linker):
     def module(self, file: File, path: str) -> Values:
         if path.startswith("<"):
             return self.frameworks.templates.module(file, path)
-        places, sure = self.modules.find(file.folder, path)
+        return self._imported(file.folder, path)
+
+    @reused
+    def _imported(self, folder: str, path: str) -> Values:
+        places, sure = self.modules.find(folder, path)
         if not sure:
             return ANYTHING
         return tuple([self.module_at(place) for place in places]) or outside(path)
@@ -100,6 +106,7 @@ class PythonLinker(Linker):
         path = self.modules.file_at(place)
         return Value(ValueKind.MODULE, self.project.file(path).root if path else None, name=place)
 
+    @reused
     def module_member(self, module: Value, name: str, want: int) -> Values:
         if module.receiver:
             return self.frameworks.member(module, name)
@@ -201,12 +208,15 @@ class PythonLinker(Linker):
         return either(objects)
 
     def call_parts(self, file: File, call: Expression) -> tuple[Values, list[Values]]:
+        if len(call) == 2:
+            return super().call_parts(file, call)
         given = [e for e in call[2:] if file.expressions[e][0] != Op.KEYWORD]
         return super().call_parts(file, (*call[:2], *given[:_BINDING_ARGUMENTS]))
 
     def spellings(self, symbol: Symbol) -> list[str]:
         return super().spellings(symbol) + [special.DERIVE] * dispatch.makes_classes(self, symbol)
 
+    @reused
     def implicit_callees(self, receiver: Value, key: str) -> Values:
         found = dispatch.implicit_callees(self, receiver, key)
         # An edge is found by the spellings of its target.
@@ -215,6 +225,7 @@ class PythonLinker(Linker):
     def interceptors(self, receiver: Value, name: str, *, writes: bool = False) -> Values:
         return dispatch.interceptors(self, receiver, name, writes=writes)
 
+    @reused
     def call_methods(self, callee: Value) -> Values:
         return dispatch.special_methods(self, callee, self.CALL_METHOD)
 
@@ -236,6 +247,10 @@ class PythonLinker(Linker):
         return self.is_bound(function) if is_plain else super().bound_parameters(function)
 
     def result(self, callee: Value, arguments: Arguments) -> Values:
+        return self._result(callee, tuple(arguments)) if callee.kind else ANYTHING
+
+    @reused
+    def _result(self, callee: Value, arguments: Arguments) -> Values:
         name = _last(callee.name)
         if name == "Paginator":  # its items are those of its argument
             callee = self.from_library(callee) or callee
@@ -295,6 +310,7 @@ class PythonLinker(Linker):
         )
         return (*values, *[value._replace(tag=Tag.DOUBTED) for value in others])
 
+    @reused
     def value_of_variable(self, holder: Value) -> Values:
         if holder.name:
             return self.frameworks.django.value_of_made(holder)
@@ -377,12 +393,18 @@ class PythonLinker(Linker):
 
         Without the syntax for them, they are the type variables that the bases mention.
         """
-        file, definition = symbol.file, symbol.definition
-        applied = [base for base in definition.bases if file.expressions[base][0] == Op.APPLY]
-        if definition.generics or not applied:
+        if symbol.definition.generics:
             return super().parameters_of(symbol)
+        for base in symbol.definition.bases:
+            if symbol.file.expressions[base][0] == Op.APPLY:
+                return self._parameters_in_bases(symbol)
+        return ()
+
+    def _parameters_in_bases(self, symbol: Symbol) -> tuple[Symbol, ...]:
+        file = symbol.file
 
         def compute() -> tuple[Symbol, ...]:
+            applied = [b for b in symbol.definition.bases if file.expressions[b][0] == Op.APPLY]
             applied.sort(key=lambda base: file.facts.key(base) not in _MARKERS)
             pending = [
                 value for base in applied for value in self.evaluate(file, base, LookupAs.TYPE)
@@ -434,6 +456,7 @@ class PythonLinker(Linker):
             if m.kind == "method" and not m.flags & hidden
         ]
 
+    @reused
     def operate(self, value: Value, operation: str) -> Values:
         symbol = value.symbol
         if operation.startswith("<") and self.frameworks.gives(operation):

@@ -43,7 +43,12 @@ _SETTLED = frozenset({Op.THIS, Op.SUPER, Op.INSTANCE, Op.BUILTIN, Op.MODULE, Op.
 
 def merged(groups: Iterable[Values]) -> Values:
     """Return the values of all the groups, each once. A table can have many."""
-    found = tuple(dict.fromkeys([value for group in groups for value in group]))
+    every: list[Value] = []
+    for group in groups:
+        every += group
+    if len(every) < 2:
+        return tuple(every)
+    found = tuple(dict.fromkeys(every))
     return found if len(found) <= _MAX_VALUES else (*known(found)[: _MAX_VALUES - 1], _UNKNOWN)
 
 
@@ -79,6 +84,10 @@ class Flow(Search):
 
     def _hop(self, key: Hashable, compute: Callable[[], Values]) -> Values:
         return self._memo.memoized(key, lambda: self.apart(compute), ANYTHING)
+
+    def _reused(self, method: Callable[..., Values], *arguments: Hashable) -> Values:
+        key = (method.__name__, arguments)
+        return self._memo.reused(key, self.apart, method, *arguments)
 
     def is_vague(self, values: Values) -> bool:
         """Return whether flow may know more of a value than the linker does."""
@@ -141,7 +150,8 @@ class Flow(Search):
         if operator == Op.CALL:
             found = [self._result(c, file, node) for c in known(self.evaluate(file, node[1]))]
         elif operator == Op.OPERATE or operator == Op.ITEM:
-            found = [self._operate(v, node[2]) for v in known(self.evaluate(file, node[1]))]
+            operands = known(self.evaluate(file, node[1]))
+            found = [self._reused(self._operate, value, node[2]) for value in operands]
         else:
             return plain
         return merged([*found, plain])
@@ -164,7 +174,9 @@ class Flow(Search):
 
     def _is_open(self, member: Value) -> bool:
         """Return whether a member is unknown, or no symbol and of a vague value."""
-        is_bare = member.kind == ValueKind.VARIABLE and member.symbol is None
+        if member.symbol:
+            return False
+        is_bare = member.kind == ValueKind.VARIABLE
         return member == _UNKNOWN or (is_bare and self.is_vague(member.arguments[0]))
 
     def _in_literal(self, literal: Value, name: str | None) -> Values:
@@ -232,6 +244,9 @@ class Flow(Search):
             return (value, *[wrapper._replace(receiver=value.receiver) for wrapper in wrappers])
         if value.kind != ValueKind.VARIABLE:
             return (value,)
+        return self._reused(self._in_variable, value, symbol)
+
+    def _in_variable(self, value: Value, symbol: Symbol) -> Values:
         plain = self.linker.value_of_variable(value)
         if not self.is_vague(plain):
             return plain
@@ -272,7 +287,10 @@ class Flow(Search):
 
     def _opened(self, values: Values) -> Values:
         """Return the values with the deferred ones worked out."""
-        if all(value.kind != ValueKind.DEFERRED for value in values):
+        for value in values:
+            if value.kind == ValueKind.DEFERRED:
+                break
+        else:
             return values
         found = [self._open(v) if v.kind == ValueKind.DEFERRED else (v,) for v in values]
         return merged([*found, ANYTHING])  # not all that goes into a container is seen
@@ -315,13 +333,18 @@ class Flow(Search):
         if callee.kind != ValueKind.FUNCTION or not self.is_vague(plain):
             return plain
         found = [self._returned(function, own_parameters=False), plain]
-        returned = {own_parameter(function, e) for e in self.returned_expressions(function)}
-        for position, argument in enumerate(call[2:], linker.bound_parameters(callee)):
+        returned = self.kept(("passed back", function), lambda: self._passed_back(function))
+        given = call[2:] if returned else ()
+        for position, argument in enumerate(given, linker.bound_parameters(callee)):
             label, value = _labelled(file, argument)
             places = [] if label in SPREAD else filled(function, None if label else position, label)
             if returned.intersection(places):
                 found.append(self.evaluate(file, value))
         return merged(found)
+
+    def _passed_back(self, function: Symbol) -> set[int | None]:
+        """Return the positions of the parameters that a function may return."""
+        return {own_parameter(function, e) for e in self.returned_expressions(function)} - {None}
 
     def _operate(self, value: Value, operation: str | int) -> Values:
         """Return the result of an operation, or the item at a position."""

@@ -48,10 +48,10 @@ class Search(ABC):
     @abstractmethod
     def denote(self, file: File, expression: int) -> Values: ...
 
-    def apart(self, compute: Callable[[], _T]) -> _T:
-        """Return `compute()`, which gets a frame of its own, and so records all its looks."""
+    def apart(self, compute: Callable[..., _T], *arguments: object) -> _T:
+        """Run `compute` in a frame of its own, so that it records all its looks."""
         outer, self.linker.frame = self.linker.frame, {}
-        result = compute()
+        result = compute(*arguments)
         self.linker.frame = outer
         return result
 

@@ -9,7 +9,7 @@ from gitgraph._link.aliases import through_aliases
 from gitgraph._link.flow.evaluation import flow_of, merged
 from gitgraph._link.linker import Linker
 from gitgraph._link.project import File, Symbol
-from gitgraph._link.values import ANYTHING, LookupAs, Value, ValueKind, Values, doubted
+from gitgraph._link.values import ANYTHING, Value, ValueKind, Values, doubted
 
 #: Flow pools what all callers pass, so of more methods than these, some may never run at a call.
 _MAX_SURE = 2
@@ -53,16 +53,14 @@ class FlowSites:
         return self._keys is None or key in self._keys
 
     @cached_property
-    def _written(self) -> set[tuple[int, int]]:
+    def written(self) -> set[tuple[int, int]]:
+        """The expression and the line of each read that is in fact a write."""
         expressions = self._file.expressions
         return {
             (expressions[expression][1], line)
             for use, expression, line, _ in self._file.facts.references
             if use == Use.FLOW and expressions[expression][0] == Op.STORE
         }
-
-    def is_write(self, reference: Reference) -> bool:
-        return reference[0] == Use.READ and reference[1:3] in self._written
 
     def follow(self, reference: Reference) -> tuple[list[Reached], bool]:
         """Return what a reference reaches, and whether it surely reaches nothing else."""
@@ -74,35 +72,46 @@ class FlowSites:
             node = file.expressions[expression]
         elif use == Use.FLOW:
             return [], False
-        key = file.facts.key(expression)
-        if use == Use.IMPORT or use == Use.INHERIT or (use == Use.FLOW and key):
+        is_call, is_member = use != Use.READ, node[0] == Op.MEMBER
+        if use == Use.IMPORT or use == Use.INHERIT or not (is_call or is_member):
             return [], False
-        if not self._wants(key) and not self._wants(FLOW_KEY + key):
+        key, keys = file.facts.key(expression), self._keys
+        if use == Use.FLOW and key:
             return [], False
-        if use == Use.IMPLICIT and node[0] == Op.MEMBER and key in linker.IMPLICIT_CALLS:
-            plain = linker.evaluate(file, node[1])
-            is_open = self._wants(key) and flow.is_vague(plain)
-            receivers = (
-                [v for v in flow.evaluate(file, node[1]) if v not in plain] if is_open else []
-            )
-            methods = [m for receiver in receivers for m in linker.implicit_callees(receiver, key)]
-            return [Reached(key, method, True, "implicit") for method in methods], False
-        is_call = use != Use.READ
-        if not is_call and node[0] != Op.MEMBER:
+        if keys is not None and key not in keys and FLOW_KEY + key not in keys:
             return [], False
+        if use == Use.IMPLICIT and is_member and key in linker.IMPLICIT_CALLS:
+            return self._implied(key, node[1]) if self._wants(key) else [], False
         denoted = flow.denote(file, expression) if key else ()
         plain = linker.resolve_expression(file, expression) if key else ()
+        found = [] if denoted is plain else self._added(key, denoted, plain, is_call=is_call)
+        if len(denoted) != 1 or not self._is_final(denoted[0]) or not denoted[0].symbol:
+            if is_member and self._wants(FLOW_KEY + key):
+                writes = not is_call and reference[1:3] in self.written
+                found += self._intercepted(expression, denoted, writes=writes)
+            if is_call and not all(map(self._is_final, denoted or ANYTHING)):
+                named = through_aliases(linker, plain, linker.CALLEE_LOOKUP)
+                found += self._called(key, flow.evaluate(file, expression), (*denoted, *named))
+        if found and keys is not None:
+            found = [reached for reached in found if reached.key in keys]
+        return found, is_member and ANYTHING[0] not in denoted
+
+    def _implied(self, key: str, receiver: int) -> list[Reached]:
+        """Return the special methods of the receivers that only flow knows."""
+        linker, flow = self._linker, self._flow
+        plain = linker.evaluate(self._file, receiver)
+        return [
+            Reached(key, method, True, "implicit")
+            for value in (flow.evaluate(self._file, receiver) if flow.is_vague(plain) else ())
+            if value not in plain
+            for method in linker.implicit_callees(value, key)
+        ]
+
+    def _added(self, key: str, denoted: Values, plain: Values, *, is_call: bool) -> list[Reached]:
         added = [v for v in denoted if v not in plain and not self._implements(v, plain)]
         if is_call and len({v.symbol for v in denoted if v.kind == ValueKind.FUNCTION}) > _MAX_SURE:
             added = list(doubted(tuple(added)))
-        found = [Reached(key, value, is_call, "flow") for value in added]
-        if node[0] == Op.MEMBER and self._wants(FLOW_KEY + key):
-            found += self._intercepted(expression, denoted, writes=self.is_write(reference))
-        if is_call and not all(map(self._is_final, denoted or ANYTHING)):
-            named = through_aliases(linker, plain, LookupAs.CALLEE)
-            found += self._called(key, flow.evaluate(file, expression), (*denoted, *named))
-        is_exact = node[0] == Op.MEMBER and ANYTHING[0] not in denoted
-        return [reached for reached in found if self._wants(reached.key)], is_exact
+        return [Reached(key, value, is_call, "flow") for value in added]
 
     def _implements(self, member: Value, declared: Values) -> bool:
         """Return whether an edge to an interface's member already leads on to this one."""
