@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import repeat
 from typing import NamedTuple
 
 from gitgraph._facts.edges import Confidence, EdgeKind
@@ -157,7 +158,7 @@ def _ends(linker: Linker, file: File, reference: Reference) -> list[_End]:
         reference = (use, *reference[1:])
     if is_implicit and node[0] == Op.MEMBER and node[2] in linker.IMPLICIT_CALLS:
         receivers = linker.evaluate(file, node[1])
-        values = either([linker.implicit_callees(value, node[2]) for value in receivers])
+        values = either(map(linker.implicit_callees, receivers, repeat(node[2])))
     elif use == Use.INVOKE:
         values = _invoked(linker, file, expression)
         expression = file.expressions[expression][1]

@@ -1,6 +1,7 @@
 """Evaluating a file's expressions. A language subclasses `Linker` and says how names are found."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import ClassVar
 
 from gitgraph._facts.edges import EdgeKind
@@ -138,7 +139,8 @@ class Linker(Calls):
         covered: set[Symbol | None] = {None}
         for ancestor in ancestors:
             if ancestor.symbol not in covered and ancestor.symbol:
-                namesakes = self.members_like(ancestor.symbol, method)
+                if not (namesakes := self.members_like(ancestor.symbol, method)):
+                    continue
                 hidden = Flag.SHADOWED | (0 if self.OVERLOADS else Flag.SECONDARY)
                 if hits := [
                     m
@@ -270,12 +272,8 @@ class Linker(Calls):
                 values = self.values_of_symbols([file.symbols[node[1]]], want)
             elif operator == Op.CALL:
                 callees, arguments = self.call_parts(file, node)
-                values = either(
-                    [
-                        self.result(callee, arguments)
-                        for callee in self.select_overloads(callees, arguments)
-                    ]
-                )
+                callees = self.select_overloads(callees, arguments)
+                values = either(map(self.result, callees, repeat(arguments)))
             elif operator == Op.NAME:
                 values = self.name(file, file.symbols[node[2]], node[1], want)
             elif operator == Op.TYPE_NAME:
@@ -307,7 +305,7 @@ class Linker(Calls):
         return either([self.member(receiver, name, want) for receiver in present]) or ANYTHING
 
     def _compose(self, file: File, node: Expression, want: int) -> Values:
-        operator, *parts = node
+        operator, parts = node[0], node[1:]
         if operator == Op.THIS:
             return self.this(file.symbols[parts[0]])
         if operator == Op.SUPER:

@@ -294,10 +294,14 @@ class PythonLinker(Linker):
 
         `super().name` may also mean a member of another base of some heir.
         """
-        if (own := self.frameworks.targets(values, file, reference)) is not None:
-            return own
         node = file.expressions[reference[1]]
-        if node[0] != Op.MEMBER or (receiver := file.expressions[node[1]])[0] != Op.SUPER:
+        if node[0] != Op.MEMBER:
+            return values
+        receiver = file.expressions[node[1]]
+        if receiver[0] == Op.OPERATE or file.facts.language == "jinja":
+            own = self.frameworks.targets(values, file, reference)
+            return values if own is None else own
+        if receiver[0] != Op.SUPER:
             return values
         found = {value.symbol for value in values}
         if any(

@@ -121,7 +121,8 @@ class Flow(Search):
     def _evaluate(self, file: File, expression: int, node: Expression) -> Values:
         operator, linker = node[0], self.linker
         if operator in _NAMED:
-            return merged(map(self.held, self.denote(file, expression)))
+            denoted = self.denote(file, expression)
+            return denoted if denoted == ANYTHING else merged(map(self.held, denoted))
         if operator == Op.PARAMETER:
             return self._parameter(file.symbols[node[1]], node[2])
         if operator == Op.UNION:
@@ -168,7 +169,10 @@ class Flow(Search):
         key = (self, file, expression, Op.MEMBER)
         values: Values | None = self.linker.frame.get(key)
         if values is None:
-            found = [self.member(receiver, node[2]) for receiver in self.evaluate(file, node[1])]
+            receivers = self.evaluate(file, node[1])
+            if receivers == plain == ANYTHING:
+                return plain
+            found = [self.member(receiver, node[2]) for receiver in receivers]
             values = self.linker.frame[key] = merged([known(plain), *found]) or ANYTHING
         return values
 

@@ -22,6 +22,9 @@ from gitgraph._link.values import ANYTHING, Tag, Value, ValueKind, Values
 #: looked for only in the file that defines it. There is a row for each size class of project: in a
 #: large one, a few wide searches in a row would read most of it.
 FAN_IN = ((24, 24, 24, 24, 24, 24), (3,), ())
+#: A file with more expressions, which takes some 8,000 lines, is not searched. It is mostly a
+#: library in one piece, such as jQuery, which cost as much as 700 ordinary files.
+_MAX_EXPRESSIONS = 6000
 
 _T = TypeVar("_T")
 
@@ -63,8 +66,11 @@ class Search(ABC):
         """Return the files that use a name; None if they are too many."""
         return self.project.using(key, self._fan_in) if self._fan_in else None
 
+    def _is_searched(self, file: File) -> bool:
+        return len(body_of(self.project, file).file.expressions) <= _MAX_EXPRESSIONS
+
     def _files(self, symbol: Symbol, key: str) -> list[File]:
-        if not self.level:
+        if not self.level or not self._is_searched(symbol.file):
             return []
         owner = symbol.parent if symbol.parent.kind in TYPE_KINDS else None
         if symbol.flags & Flag.LOCAL and not owner:
@@ -74,7 +80,7 @@ class Search(ABC):
             others = [heir.file for heir in self.heirs(owner)] if owner else []
             if symbol.kind == "method" and self.linker.FLOWS_FROM_OWNER:
                 others += self.users(symbol.parent.name) or []
-        return list(dict.fromkeys([symbol.file, *others]))
+        return list(filter(self._is_searched, dict.fromkeys([symbol.file, *others])))
 
     def heirs(self, symbol: Symbol) -> list[Symbol]:
         return self.linker.heirs(symbol, self._fan_in) if self._fan_in else []
@@ -212,6 +218,8 @@ class Search(ABC):
             if files is None or self.users(prefix_key(function.name)) != []:
                 return False
             for file in dict.fromkeys([function.file, *files]):
+                if not self._is_searched(file):
+                    return False
                 body = body_of(self.project, file)
                 for expression in body.named(function.name):
                     renamed = any(s.name != function.name for s in body.holders.get(expression, ()))

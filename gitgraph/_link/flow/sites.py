@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from gitgraph._facts.model import FLOW_KEY, Op, Reference, Use
+from gitgraph._facts.model import FLOW_KEY, Expression, Op, Reference, Use
 from gitgraph._link.aliases import through_aliases
 from gitgraph._link.flow.evaluation import flow_of, merged
 from gitgraph._link.linker import Linker
@@ -82,16 +82,17 @@ class FlowSites:
             return [], False
         if use == Use.IMPLICIT and is_member and key in linker.IMPLICIT_CALLS:
             return self._implied(key, node[1]) if self._wants(key) else [], False
-        denoted = flow.denote(file, expression) if key else ()
         plain = linker.resolve_expression(file, expression) if key else ()
-        found = [] if denoted is plain else self._added(key, denoted, plain, is_call=is_call)
-        if len(denoted) != 1 or not self._is_final(denoted[0]) or not denoted[0].symbol:
-            if is_member and self._wants(FLOW_KEY + key):
-                writes = not is_call and reference[1:3] in self.written
-                found += self._intercepted(expression, denoted, writes=writes)
-            if is_call and not all(map(self._is_final, denoted or ANYTHING)):
-                named = through_aliases(linker, plain, linker.CALLEE_LOOKUP)
-                found += self._called(key, flow.evaluate(file, expression), (*denoted, *named))
+        if len(plain) == 1 and plain[0].kind == ValueKind.FUNCTION and self._is_final(plain[0]):
+            return [], is_member
+        denoted = flow.denote(file, expression) if key else ()
+        found = [] if denoted == plain else self._added(key, denoted, plain, is_call=is_call)
+        if is_member and self._wants(FLOW_KEY + key):
+            writes = not is_call and reference[1:3] in self.written
+            found += self._intercepted(node, plain, denoted, writes=writes)
+        if is_call and denoted != ANYTHING and not all(map(self._is_final, denoted or ANYTHING)):
+            named = through_aliases(linker, plain, linker.CALLEE_LOOKUP)
+            found += self._called(key, flow.evaluate(file, expression), (*denoted, *named))
         if found and keys is not None:
             found = [reached for reached in found if reached.key in keys]
         return found, is_member and ANYTHING[0] not in denoted
@@ -100,9 +101,11 @@ class FlowSites:
         """Return the special methods of the receivers that only flow knows."""
         linker, flow = self._linker, self._flow
         plain = linker.evaluate(self._file, receiver)
+        if not flow.is_vague(plain) or (flowing := flow.evaluate(self._file, receiver)) == plain:
+            return []
         return [
             Reached(key, method, True, "implicit")
-            for value in (flow.evaluate(self._file, receiver) if flow.is_vague(plain) else ())
+            for value in flowing
             if value not in plain
             for method in linker.implicit_callees(value, key)
         ]
@@ -124,19 +127,23 @@ class FlowSites:
             return callee.kind == ValueKind.EXTERNAL_NAME or callee.kind == ValueKind.FUNCTION
         return callee.kind == ValueKind.FUNCTION and not self._linker.is_wrapped(callee.symbol)
 
-    def _intercepted(self, member: int, denoted: Values, *, writes: bool) -> list[Reached]:
-        if all(value.kind == ValueKind.FUNCTION for value in denoted):
+    def _intercepted(
+        self, member: Expression, plain: Values, denoted: Values, *, writes: bool
+    ) -> list[Reached]:
+        for value in denoted:
+            if value.kind != ValueKind.FUNCTION:
+                break
+        else:
             return []
-        linker, file = self._linker, self._file
-        _, receiver, name = file.expressions[member]
-        is_plain = ANYTHING[0] not in linker.resolve_expression(file, member)
-        receivers = (linker if is_plain else self._flow).evaluate(file, receiver)
-        return [
-            Reached(FLOW_KEY + name, method, True, "implicit")
-            for value in receivers
-            if value.in_project
-            for method in linker.interceptors(value, name, writes=writes)
-        ]
+        linker, found = self._linker, []
+        _, receiver, name = member
+        for value in (self._flow if ANYTHING[0] in plain else linker).evaluate(
+            self._file, receiver
+        ):
+            if value.in_project:
+                for method in linker.interceptors(value, name, writes=writes):
+                    found.append(Reached(FLOW_KEY + name, method, True, "implicit"))
+        return found
 
     def _called(self, key: str, callees: Values, denoted: Values) -> Iterator[Reached]:
         linker, unnamed = self._linker, FLOW_KEY + key
