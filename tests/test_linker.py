@@ -26,3 +26,17 @@ def test_deep_expressions_link_and_leave_the_recursion_limit_alone(repo):
         assert sys.getrecursionlimit() == 300
     finally:
         sys.setrecursionlimit(before)
+
+
+def test_a_call_in_a_file_too_large_to_search_leaves_a_parameter_open(repo):
+    def confidences():
+        edges = [r for r in repo.graph.export() if r["type"] == "edge" and r["kind"] == "calls"]
+        return {e["to"]: e["confidence"] for e in edges if e["from"] == "lib.py::run"}
+
+    classes = "".join(f"class {name}:\n  def go(self): ...\n" for name in "ABC")
+    user = "from lib import B, run\nrun(B())\n"
+    repo.write({"lib.py": f"{classes}def run(job): job.go()\nrun(A())\n", "user.py": user})
+    assert confidences() == {"lib.py::A.go": "resolved", "lib.py::B.go": "resolved"}
+    repo.write({"user.py": user + "".join(f"B.x{i}\n" for i in range(6000))})
+    guesses = {"lib.py::B.go": "guess", "lib.py::C.go": "guess"}
+    assert confidences() == {"lib.py::A.go": "resolved", **guesses}

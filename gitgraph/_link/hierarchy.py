@@ -326,7 +326,7 @@ class Hierarchy(Memo, ABC):
 
     def own_members(self, symbol: Symbol, name: str) -> list[Symbol]:
         found = self.project.declared(symbol, name)
-        for block in self.extensions_with(symbol, name) if self.EXTENSIONS else ():
+        for block in self.extensions_with(symbol, name):
             found = found + self.project.declared(block, name)
         return found and [member for member in found if member.kind != "type_parameter"]
 
