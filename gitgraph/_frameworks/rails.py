@@ -117,7 +117,8 @@ class _Mapper(RouteFiles):
             for concern in names:
                 self.invoke(self._concerns.get(as_text(concern)), options)
         elif name == "draw" and names:
-            if file := self.reader.file_at(f"{self._root}config/routes/{as_text(names[0])}.rb"):
+            file = self.reader.file_at(f"{self._root}config/routes/{as_text(names[0])}.rb")
+            if file and file.has_facts:
                 self.load(file.number)
         elif name in ("devise_for", "use_doorkeeper", "mount_devise_token_auth_for"):
             self.notes.add(f"the routes that {name} adds are not listed")
@@ -274,7 +275,8 @@ class _Mapper(RouteFiles):
         wanted = ".".join(names)
         classes = [s for s in reader.named(names[-1]) if s.qualified == wanted]
         # The project's own inflections may spell a class otherwise, but not its file.
-        if file := reader.file_at(f"{self._root}app/controllers/{controller}_controller.rb"):
+        file = reader.file_at(f"{self._root}app/controllers/{controller}_controller.rb")
+        if file and file.has_facts:
             symbols = reader.symbols_in(file.number)
             classes = [s for s in symbols if s.name.lower() == names[-1].lower()] or classes
         for owner in classes[:1]:

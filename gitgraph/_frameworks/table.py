@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from gitgraph._facts.edges import EdgeKind
@@ -41,6 +41,8 @@ class Row(NamedTuple):
     called_by_name: str = ""
     #: "module:function" in this package, for `used_by_framework`.
     hooks: str = ""
+    #: A regular expression that is found in the ids of the handlers which no code passes to it.
+    handlers: str = ""
 
     def covers(self, tag: str) -> bool:
         """Tell whether a file with this extractor's tag is in one of its languages."""
@@ -56,8 +58,7 @@ class Row(NamedTuple):
             return not self.signs or reader.cached(f"uses {self.name} {tests}", detect)
 
     def load(self) -> Framework:
-        module, _, name = self.implementation.partition(":")
-        framework: Framework = getattr(import_module(f"{__package__}.{module}"), name)()
+        framework: Framework = _load(self.implementation)()
         return framework
 
 
@@ -65,6 +66,8 @@ PYTHON = ("python",)
 GO = ("go",)
 JAVASCRIPT = ("javascript", "typescript", "tsx")
 _PACKAGE = r"(?:^|/)package\.json$"
+_IN_CONTROLLER = r"(?i)controller"
+_IN_VIEW = r"::.*(?:(?:View|Resource)\w*\.|\.(?:get|post|put|patch|delete|head|options)$)"
 
 FRAMEWORKS = (
     Row(
@@ -76,6 +79,7 @@ FRAMEWORKS = (
             Sign(names="WebApplication IEndpointRouteBuilder"),
             Sign(r"Microsoft\.AspNetCore", "Controller ControllerBase"),
         ),
+        handlers=_IN_CONTROLLER,
     ),
     Row("axum", "axum:Axum", ("rust",), (Sign(r"\baxum\b", path=r"(?:^|/)Cargo\.toml$"),)),
     Row(
@@ -88,6 +92,7 @@ FRAMEWORKS = (
         ),
         called_by_name=r"urlpatterns$|app_name$|handler\d{3}$|Meta$|Media$",
         hooks="django_hooks:uses",
+        handlers=rf"{_IN_VIEW}|(?:^|/)views\b.*::\w+\.",
     ),
     Row("chi", "chi:Chi", GO, (Sign("go-chi/chi", "NewRouter NewMux Router Mux"),)),
     Row("echo", "echo:Echo", GO, (Sign("labstack/echo", "Echo Group GET POST"),)),
@@ -99,12 +104,13 @@ FRAMEWORKS = (
     ),
     Row("fastify", "fastify:Fastify", JAVASCRIPT, (Sign('"fastify"', path=_PACKAGE),)),
     # Flask comes first, since `@app.route` is more likely its than FastAPI's.
-    Row("flask", "flask:Flask", PYTHON, (Sign("flask", "Flask Blueprint"),)),
+    Row("flask", "flask:Flask", PYTHON, (Sign("flask", "Flask Blueprint"),), handlers=_IN_VIEW),
     Row(
         "fastapi",
         "fastapi:FastAPI",
         PYTHON,
         (Sign("fastapi|starlette", "FastAPI Starlette APIRouter"),),
+        handlers=_IN_VIEW,
     ),
     Row(
         "gin",
@@ -128,6 +134,7 @@ FRAMEWORKS = (
         (Sign(r"Facades\\Route\b|\bRoute::", "route"),),
         edge_kinds=("references",),
         hooks="laravel_hooks:uses",
+        handlers=_IN_CONTROLLER,
     ),
     Row("net/http", "go_http:GoHttp", GO, (Sign('"net/http"', "Handle HandleFunc"),)),
     Row(
@@ -136,6 +143,7 @@ FRAMEWORKS = (
         JAVASCRIPT,
         (Sign(r'"next"\s*:', path=_PACKAGE),),
         hooks="nextjs_hooks:uses",
+        handlers=r"/route\.\w+::|(?:^|/)pages/api/",
     ),
     Row(
         "nestjs",
@@ -145,7 +153,13 @@ FRAMEWORKS = (
     ),
     # It also runs unittest's tests, so it needs no sign.
     Row("pytest", "pytest:Pytest", PYTHON, (), edge_kinds=("fixture",), called_by_name="pytest_"),
-    Row("razor", "razor_pages:RazorPages", ("razor",), (Sign("@page", "BuildRenderTree"),)),
+    Row(
+        "razor",
+        "razor_pages:RazorPages",
+        ("razor",),
+        (Sign("@page", "BuildRenderTree"),),
+        handlers=r"\.On[A-Z]",
+    ),
     Row(
         "rails",
         "rails:Rails",
@@ -153,6 +167,7 @@ FRAMEWORKS = (
         (Sign(r"\.routes\.draw\b", "draw"),),
         edge_kinds=("references",),
         hooks="rails_hooks:uses",
+        handlers=_IN_CONTROLLER,
     ),
     Row(
         "spring",
@@ -165,6 +180,8 @@ FRAMEWORKS = (
                 " PatchMapping DeleteMapping FeignClient HttpExchange GetExchange PostExchange",
             ),
         ),
+        # The mapping may stand on the method of an interface.
+        handlers=_IN_CONTROLLER,
     ),
     # A server is often installed outside the repository, so there is no sign of it.
     Row("wsgi", "wsgi:Wsgi", PYTHON, (), called_by_name=r"(?:application|create_app|make_app)$"),
@@ -241,6 +258,11 @@ SERVICES = (
 )
 
 
+def _load(place: str) -> Any:
+    module, _, name = place.partition(":")
+    return getattr(import_module(f"{__package__}.{module}"), name)
+
+
 def language_name(tag: str) -> str:
     """Return the language of an extractor's tag, which is "language/version"."""
     return tag.partition("/")[0]
@@ -286,13 +308,21 @@ def used_by_framework(reader: IndexReader, symbol: SymbolRow) -> bool | None:
     """
     for row in FRAMEWORKS:
         if row.hooks and row.covers(symbol.tag) and row.is_used(reader):
-            module, _, name = row.hooks.partition(":")
-            verdict: bool | None = getattr(import_module(f"{__package__}.{module}"), name)(
-                reader, symbol
-            )
+            verdict: bool | None = _load(row.hooks)(reader, symbol)
             if verdict is not None:
                 return verdict
     return None
+
+
+def is_named_as_handler(reader: IndexReader, symbol: SymbolRow) -> bool:
+    """Return whether one of the project's frameworks may route to a symbol for its name alone."""
+    return any(
+        row.handlers
+        and row.covers(symbol.tag)
+        and re.search(row.handlers, symbol.id)
+        and row.is_used(reader)
+        for row in FRAMEWORKS
+    )
 
 
 def in_use(reader: IndexReader, tag: str = "", *, tests: bool = True) -> dict[str, Framework]:

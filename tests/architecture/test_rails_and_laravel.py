@@ -187,3 +187,13 @@ def test_unused_spares_what_laravel_discovers(repo):
         }
     )
     assert [r.name for r in repo.graph.unused()] == ["Stray"]
+
+
+def test_a_controller_or_a_drawn_file_that_cannot_be_read_is_named(repo):
+    routes = "Rails.application.routes.draw do\n  get '/a', to: 'big#show'\n  draw :more\nend\n"
+    unread = dict.fromkeys(
+        ["config/routes/more.rb", "app/controllers/big_controller.rb"], b"\0\1\2"
+    )
+    answer = repo.write({"config/routes.rb": routes} | unread).graph.routes()
+    assert [(route.route, route.handler) for route in answer] == [("/a", "unknown")]
+    assert all(path in " ".join(answer.notes) for path in unread)

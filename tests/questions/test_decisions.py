@@ -116,3 +116,9 @@ def test_a_new_record_stays_in_the_work_tree(repo, tmp_path, folder):
     with pytest.raises(UsageError, match="title"):
         repo.graph.decisions(new=" ")
     assert not list(tmp_path.rglob("*escape*"))
+
+
+def test_a_stray_carriage_return_starts_no_line(repo):
+    record = b"# One\n\na\rb\rc\rd\n\nUse `pay`.\n"
+    repo.commit({"docs/adr/0001-one.md": record, "shop.py": "def pay(): ...\n"})
+    assert [(it.line, it.text) for it in repo.graph.decisions("pay")] == [(5, "Use `pay`.")]

@@ -2,18 +2,22 @@
 
 import marshal
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import xxhash
 
 from gitgraph._extract.pool import Pool
 from gitgraph._frameworks.interpreter.values import Code
+from gitgraph._frameworks.table import language_name
+from gitgraph._index.caches import with_cache
 from gitgraph._index.reader import IndexReader
 from gitgraph._settings import Settings
 
-SCHEMA = """CREATE TABLE IF NOT EXISTS programs (
+_T = TypeVar("_T")
+_SCHEMA = """CREATE TABLE IF NOT EXISTS programs (
     file INTEGER PRIMARY KEY, digest TEXT, note TEXT, program MARSHALLED BLOB)"""
-WORKER = "gitgraph._frameworks.interpreter.syntax.worker"
+_WORKER = "gitgraph._frameworks.interpreter.syntax.worker"
 
 
 class Programs:
@@ -38,7 +42,7 @@ class Programs:
         reader.sources.load(wanted)
         for file in wanted:
             source = reader.sources.source(file).encode()
-            grammar = reader.graph.rows[file].tag.partition("/")[0]
+            grammar = language_name(reader.graph.rows[file].tag)
             digest = digests[file] = f"{grammar} {xxhash.xxh128_hexdigest(source)}"
             query = "SELECT note, program FROM programs WHERE file = ? AND digest = ?"
             if row := self._db.execute(query, (file, digest)).fetchone():
@@ -60,3 +64,11 @@ class Programs:
         self._loaded[file] = marshal.loads(program)
         if note:
             self.troubles[file] = note
+
+
+def with_programs(reader: IndexReader, work: Callable[[Programs], _T]) -> _T:
+    def run(db: sqlite3.Connection) -> _T:
+        with Pool(_WORKER) as pool:
+            return work(Programs(reader, db, pool))
+
+    return with_cache(reader, "routes", _SCHEMA, run)

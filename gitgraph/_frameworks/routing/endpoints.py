@@ -1,6 +1,6 @@
 """A route as every framework reports it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 #: In a path: a part that could not be worked out, and a default that may be set otherwise.
 HOLE, DOUBT = "\0", "\1"
@@ -55,6 +55,10 @@ class Routes(NamedTuple):
     unread: list[tuple[str, str]]
     #: What else the answer leaves out.
     notes: list[str]
+
+
+#: `Routes` as a cache keeps them, with plain rows.
+Explored = tuple[list[Any], list[tuple[str, str]], list[str]]
 
 
 class Caller(NamedTuple):

@@ -19,7 +19,8 @@ from gitgraph._frameworks.interpreter.values import (
 )
 from gitgraph._frameworks.routing import candidates
 from gitgraph._frameworks.routing.dispatch import Dispatcher
-from gitgraph._frameworks.routing.interpreted import Explored, explore, route_readers
+from gitgraph._frameworks.routing.endpoints import Explored
+from gitgraph._frameworks.routing.interpreted import explore, route_readers
 from gitgraph._frameworks.routing.registry import VERBS, method_name
 from gitgraph._index.line_owners import line_owners
 from gitgraph._index.reader import IndexReader

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from gitgraph._frameworks.protocol import Framework
 from gitgraph._frameworks.routing import candidates
-from gitgraph._frameworks.routing.endpoints import Endpoint, Routes
+from gitgraph._frameworks.routing.endpoints import Endpoint, Explored, Routes
 from gitgraph._frameworks.routing.route_reader import RouteReader
 from gitgraph._frameworks.table import in_use
 
 if TYPE_CHECKING:
     from gitgraph._frameworks.interpreter.machine import Lines, Machine
     from gitgraph._index.reader import IndexReader
-
-#: Plain rows, then `Routes.unread` and `Routes.notes`.
-Explored = tuple[list[Any], list[tuple[str, str]], list[str]]
 
 
 class InterpretedFramework(Framework):
@@ -47,16 +43,12 @@ def explore(
     """Return what `work` finds with a machine that is set on these lines."""
     if not lines:
         return [], [], []
-    from gitgraph._extract.pool import Pool
     from gitgraph._frameworks.interpreter.machine import Machine
-    from gitgraph._frameworks.interpreter.programs import SCHEMA, WORKER, Programs
-    from gitgraph._index.caches import with_cache
+    from gitgraph._frameworks.interpreter.programs import Programs, with_programs
 
-    def run(db: sqlite3.Connection) -> Explored:
-        with Pool(WORKER) as pool:
-            programs = Programs(reader, db, pool)
-            machine = Machine(reader, programs, lines)
-            rows = [tuple(row) for row in work(machine)]
+    def run(programs: Programs) -> Explored:
+        machine = Machine(reader, programs, lines)
+        rows = [tuple(row) for row in work(machine)]
         unread = [
             (reader.path(file), why)
             for file, why in programs.troubles.items()
@@ -64,7 +56,7 @@ def explore(
         ]
         return rows, unread, sorted(machine.notes)
 
-    return with_cache(reader, "routes", SCHEMA, run)
+    return with_programs(reader, run)
 
 
 def _register(reader: IndexReader, tests: bool) -> Explored:

@@ -7,7 +7,6 @@ interpreter's programs are run in order, with only the plain values that such fi
 from __future__ import annotations
 
 import re
-import sqlite3
 from abc import ABC, abstractmethod
 from collections import ChainMap
 from collections.abc import Iterable
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gitgraph._facts.edges import Confidence
 from gitgraph._frameworks.protocol import Framework
-from gitgraph._frameworks.routing.endpoints import HOLE, Endpoint, Routes
+from gitgraph._frameworks.routing.endpoints import HOLE, Endpoint, Explored, Routes
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._link.values import LookupAs, Value, ValueKind
 
@@ -226,24 +225,20 @@ class RouteFileFramework(Framework):
         own = [e for e in endpoints if tests or not reader.is_test(reader.path(e.file))]
         return Routes(own, unread, notes)
 
-    def _read(self, reader: IndexReader) -> tuple[list[Any], list[tuple[str, str]], list[str]]:
-        from gitgraph._extract.pool import Pool
-        from gitgraph._frameworks.interpreter.programs import SCHEMA, WORKER, Programs
-        from gitgraph._index.caches import with_cache
+    def _read(self, reader: IndexReader) -> Explored:
+        from gitgraph._frameworks.interpreter.programs import with_programs
 
         has_routes = re.compile(self.paths).search
         files = [f.number for f in reader.files.values() if f.has_facts and has_routes(f.path)]
 
-        def run(db: sqlite3.Connection) -> tuple[list[Any], list[tuple[str, str]], list[str]]:
-            with Pool(WORKER) as pool:
-                programs = Programs(reader, db, pool)
-                programs.load(files)
-                runner = self.route_files(reader, programs)
-                runner.start(files)
+        def run(programs: Programs) -> Explored:
+            programs.load(files)
+            runner = self.route_files(reader, programs)
+            runner.start(files)
             unread = [(reader.path(file), why) for file, why in programs.troubles.items()]
             return list(dict.fromkeys(map(tuple, runner.endpoints))), unread, sorted(runner.notes)
 
-        return with_cache(reader, "routes", SCHEMA, run)
+        return with_programs(reader, run)
 
     def edges(self, reader: IndexReader) -> list[EdgeRow]:
         edges = []

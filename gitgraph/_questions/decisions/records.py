@@ -84,6 +84,7 @@ def _status(text: str) -> str:
 def _read(path: str, text: str) -> Record:
     from markdown_it import MarkdownIt
 
+    text = text.replace("\r", " ")  # Markdown would count a line where git does not
     # Blank lines in place of the front matter keep the numbers of the others.
     body = re.sub(r"(?s)\A---\n.*?\n---\n", lambda it: "\n" * it[0].count("\n"), text)
     title, lines, names = "", text.split("\n"), dict[str, tuple[int, str]]()

@@ -113,7 +113,7 @@ class ObservedTests:
         found = [node for node in nodes if node not in observed]
         for path in sorted({node.partition("::")[0] for node in wanted & observed}):
             file = reader.file_at(path)
-            symbols = reader.symbols_in(file.number)[1:] if file else []
+            symbols = reader.symbols_in(file.number)[1:] if file and file.has_facts else []
             ran = self._traces.seen(file.number) if file else {}
             for number, node in walk.runners.ids(symbols).items():
                 # A mixin's test has only its file for a node, and runs under its heirs' names.
