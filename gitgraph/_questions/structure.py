@@ -12,7 +12,7 @@ from gitgraph._questions import unread
 from gitgraph._questions.decisions.ties import notes_on
 from gitgraph._questions.paging import Page, answer
 from gitgraph._questions.paths import files_at
-from gitgraph._questions.symbols import candidates_for, definitions, not_found
+from gitgraph._questions.symbols import candidates_for, definitions, not_found, whole_files
 from gitgraph._results.questions import Answer, Result
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def show(reader: IndexReader, text: str, page: Page) -> Answer:
         ]
 
     symbols = candidates_for(reader, text, page.filter) or inherited_as(reader, text, page.filter)
+    symbols = symbols or whole_files(reader, text)
     if len(symbols) > 1:
         return answer(reader, page, symbols, definitions(reader), "ambiguous")
     lines = {} if symbols else _traced(reader, text, page)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import TYPE_KINDS, Flag
-from gitgraph._facts.numbers import without_number
+from gitgraph._facts.numbers import module_of, without_number
 from gitgraph._git.repository import encode_path
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._languages import conventions_of, language_of
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _SUGGESTIONS = 5
 #: Between a SCIP symbol's scheme, manager, package, version and descriptors.
 _SCIP_SPACES = 4
+#: A place as compilers and editors print one, or as it ends a link to a forge.
+_PLACE = r"(?s)(.+?)(?::([0-9]{1,9})(?::[0-9]+)?:?|#L([0-9]{1,9})(?:-L?[0-9]+)?)"
 
 
 def has_tail(dotted: str, tail: str) -> bool:
@@ -38,15 +40,10 @@ def _at_line(reader: IndexReader, file: int, line: int) -> list[SymbolRow]:
 
 def _in_file(reader: IndexReader, text: str) -> list[SymbolRow] | None:
     """Return what `path:line` or `path::name` means; None if the text names no file."""
-    path, _, line = text.removesuffix(":").rpartition(":")
-    if (
-        line.isascii()
-        and line.isdecimal()
-        and len(line) < 10
-        and (files := files_named(reader, path))
-    ):
+    place = text.removesuffix(":")[-1:].isdigit() and re.fullmatch(_PLACE, text)
+    if place and (files := files_named(reader, place[1])):
         # JSON has paths from the root and text has them from here, so either can be meant.
-        return [s for file in files for s in _at_line(reader, file, int(line))]
+        return [s for file in files for s in _at_line(reader, file, int(place[2] or place[3]))]
     at = -1
     while (at := text.find("::", at + 1)) > 0:
         for file in files_named(reader, text[:at])[:1]:
@@ -77,6 +74,14 @@ def matches(reader: IndexReader, text: str) -> list[SymbolRow]:
     return sorted(found, key=lambda symbol: (symbol.path, symbol.line, symbol.number))
 
 
+def whole_files(reader: IndexReader, text: str) -> list[SymbolRow]:
+    """Return the top level of each source file that a path may mean."""
+    if not text.isprintable():
+        return []
+    files = dict.fromkeys(files_named(reader, text))
+    return [reader.symbol(module_of(file)) for file in files if reader.file(file).is_code]
+
+
 def _by_scip_symbol(reader: IndexReader, text: str) -> list[SymbolRow]:
     from gitgraph._facts.record import DEFINED
 
@@ -92,13 +97,16 @@ def _modules(symbol: SymbolRow) -> list[str]:
     """Return the dotted names of a symbol's file: its path, and its folder if it stands for it."""
     stem = symbol.path.rpartition(".")[0]
     folder, _, name = stem.rpartition("/")
-    is_front = folder and name in conventions_of(symbol.tag).front_files
+    conventions = conventions_of(symbol.tag)
+    is_front = folder and (name in conventions.front_files or conventions.folder_is_scope)
     return [path.replace("/", ".") for path in ([stem, folder] if is_front else [stem])]
 
 
 def _dotted(text: str) -> str:
     """Return a name of Ruby, PHP or C++ as an id has it. A PHP namespace is no part of that, and
     the `#` of a private name in JavaScript is."""
+    if "(*" in text:  # as Go writes a method of a pointer
+        text = re.sub(r"\(\*([\w.]+)\)", r"\1", text)
     return re.sub(r"::|->|(?<=[^.:#])#(?=\D)", ".", text.rpartition("\\")[2])
 
 
@@ -170,7 +178,9 @@ def not_found(reader: IndexReader, text: str, page: Page) -> Answer:
         for file in reader.unread_files()
         if text.startswith(file.path + ":")
     ]
-    suggestions = _suggestions(reader, text)
+    if is_file := whole_files(reader, text):
+        notes.append("that is a file: `outline` lists its symbols, and `deps` what imports it")
+    suggestions = [] if is_file else _suggestions(reader, text)
     return answer(
         reader,
         page._replace(cursor=None),

@@ -213,3 +213,17 @@ def test_a_sha256_repository_has_a_history(tmp_path):
     repo.commit({"d/a.py": PRICE}, message="add")
     repo.commit({"d/a.py": None, "e/a.py": PRICE}, message="move")
     assert changes(repo, "price") == [("move", "moved"), ("add", "added")]
+
+
+def test_a_file_is_followed_through_its_renames_and_after_its_end(repo):
+    repo.commit({"shop.py": PRICE, "other.py": OTHER}, message="add")
+    repo.commit({"shop.py": PRICE + "RATE = 1\n"}, message="edit")
+    repo.commit({"other.py": ""}, message="neighbour")
+    repo.commit({"shop.py": None, "lib/cash.py": PRICE + "RATE = 1\n"}, message="move")
+    story = [("move", "moved"), ("edit", "body"), ("add", "added")]
+    assert changes(repo, "lib/cash.py") == changes(repo, "shop.py") == story
+    repo.write({"lib/cash.py": None})
+    assert changes(repo, "lib/cash.py") == story
+    repo.commit({}, message="drop")
+    assert changes(repo, "lib/cash.py") == [("drop", "removed"), *story]
+    assert repo.graph.log("lib/never.py").status == "not_found"

@@ -15,6 +15,7 @@ def test_every_form_of_symbol(shop):
         ADD, "Cart.add", "Cart::add", "Cart.add()", " Cart.add\n", "cart.Cart.add",
         "shop.cart.Cart.add", "shop/cart.py::add", "shop/cart.py:2", "shop/cart.py:3",
         "shop/cart.py:3:", "./shop/cart.py:2", "shop\\cart.py:2", f"{shop.path}/shop/cart.py:2",
+        "shop/cart.py:3:9", "shop/cart.py:3:9:", "shop/cart.py#L3", "shop/cart.py#L2-L3",
     ):  # fmt: skip
         assert [result.id for result in graph.find(text)] == [ADD], text
 
@@ -75,3 +76,25 @@ def test_the_mark_of_a_private_name_is_not_that_of_a_namesake(repo):
     for text in ("#send", "Bus.#send", "bus.Bus.#send", "bus.js::Bus.#send", "Bus##send"):
         assert [result.id for result in repo.graph.find(text)] == ["bus.js::Bus.#send"], text
     assert repo.graph.show("Bus#run").symbol == "bus.js::Bus.run"
+
+
+def test_a_package_qualifies_the_names_of_its_folder(repo):
+    store = "package store\n\ntype Shelf struct{}\n\nfunc (s *Shelf) Put() {}\n"
+    box = "package com.shop;\n\nclass Box { void open() {} }\n"
+    repo.write({"lib/store/a.go": store, "old/a.go": store, "src/com/shop/Box.java": box})
+    for text, meant in {
+        "store.Shelf": "lib/store/a.go::Shelf",
+        "lib.store.Shelf.Put": "lib/store/a.go::Shelf.Put",
+        "store.(*Shelf).Put": "lib/store/a.go::Shelf.Put",
+        "com.shop.Box": "src/com/shop/Box.java::Box",
+        "com.shop.Box#open": "src/com/shop/Box.java::Box.open",
+    }.items():
+        assert [result.id for result in repo.graph.find(text)] == [meant], text
+
+
+def test_a_file_is_shown_but_has_no_callers_to_ask_about(repo):
+    repo.write({"src/app.ts": "export const a = 1;\n", "run.pl": "ts();\n"})
+    assert repo.graph.show("src/app.ts").results[0].source.strip() == "export const a = 1;"
+    for answer in (repo.graph.callers("src/app.ts"), repo.graph.refs("src/app.ts")):
+        assert (answer.status, answer.results) == ("not_found", [])
+        assert any("`deps`" in note for note in answer.notes)

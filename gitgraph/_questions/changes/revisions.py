@@ -14,7 +14,10 @@ _MAX_HASHED_BYTES = 16 << 20
 
 def tree(repository: Repository, revision: str) -> str:
     if not (found := repository.tree_of(revision)):
-        raise UsageError(f"{revision!r} is not a revision here; a shallow clone may lack it")
+        raise UsageError(
+            f"{revision!r} is not a revision here; a shallow clone may lack it."
+            " For what reaches a symbol or a file, ask `callers --depth 0` or `deps`"
+        )
     return found
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from gitgraph._errors import UsageError
 from gitgraph._extract.pool import Pool
+from gitgraph._facts.model import FILE_NAME
 from gitgraph._facts.numbers import without_number
 from gitgraph._git.history import Commit, History, require_commit
 from gitgraph._git.repository import decode_path
@@ -19,6 +20,7 @@ from gitgraph._index.asker import Asker
 from gitgraph._index.past import PastFiles
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.sources import quote
+from gitgraph._languages import Detector
 from gitgraph._questions.history.callers import Callers, CallerStep
 from gitgraph._questions.history.lineage import namesakes
 from gitgraph._questions.history.versions import Archive, Version
@@ -27,11 +29,19 @@ from gitgraph._questions.history.walk import (
     Step,
     Walk,
     last_versions,
+    last_whole_file,
     meant_in,
+    whole_file,
 )
 from gitgraph._questions.paging import Page, answer, check_limit, offset_of
 from gitgraph._questions.paths import spellings
-from gitgraph._questions.symbols import candidates_for, definitions, has_tail, not_found
+from gitgraph._questions.symbols import (
+    candidates_for,
+    definitions,
+    has_tail,
+    not_found,
+    whole_files,
+)
 from gitgraph._results.history import Log, LogEntry
 from gitgraph._results.questions import Answer, Result
 
@@ -57,7 +67,7 @@ class _Start(NamedTuple):
 def log(reader: IndexReader, asker: Asker, text: str, page: Page, wanted: Wanted) -> Answer:
     check_limit(page)
     repository = reader.view.repository
-    symbols = candidates_for(reader, text)
+    symbols = candidates_for(reader, text) or whole_files(reader, text)
     if len(symbols) > 1:
         return answer(reader, page, symbols, definitions(reader), "ambiguous")
     if wanted.rev is None and not repository.tree_of("HEAD"):
@@ -96,6 +106,8 @@ def _starts(
         ):
             chosen = next((it for it in same if it.qualified == symbol.qualified), same[0])
             return [_Start(tip, file.version(chosen))]
+    if not symbols and (starts := _gone_file(reader, archive, tip, text)):
+        return starts
     place, _, tail = text.strip().removesuffix("()").rpartition("::")
     is_path = "." in place or "/" in place
     paths = spellings(reader, place) if is_path and not symbols else []
@@ -114,13 +126,27 @@ def _starts(
     starts = [_Start(tip, version) for f in files for version in meant_in(f, name, is_meant)]
     if symbols:
         return [s for s in starts if not candidates_for(reader, s.version.symbol.id)][:1]
-    for path in () if starts or not name or "\0" in text else dict.fromkeys(paths or [""]):
+    is_name = name and "\0" not in text and "/" not in tail[:-1]
+    for path in dict.fromkeys(paths or [""]) if is_name and not starts else ():
         if not path.startswith(("../", "/")):
             lost = last_versions(archive, tip, name, path or None, is_meant, reader.reporter)
             starts += [_Start(parent, step.old, step) for step, parent in lost if step.old]
     return list(
         {without_number(start.version.symbol.id): start for start in reversed(starts)}.values()
     )
+
+
+def _gone_file(reader: IndexReader, archive: Archive, tip: Commit, text: str) -> list[_Start]:
+    """Return the last version of the file at a path that the work tree no longer has."""
+    text = text.removesuffix(f"::{FILE_NAME}")
+    for path in spellings(reader, text) if text.isprintable() else ():
+        if path.startswith(("../", "/")) or not Detector({}).tag(path):
+            continue
+        if whole := whole_file(archive, tip, path):
+            return [_Start(tip, whole)]
+        if last := last_whole_file(archive, tip, path):
+            return [_Start(*last)]
+    return []
 
 
 def _edited(reader: IndexReader, archive: Archive, tip: Commit) -> list[str]:

@@ -120,6 +120,23 @@ def last_versions(
     return []
 
 
+def whole_file(archive: Archive, commit: Commit, path: str) -> Version | None:
+    file = archive.file(commit.tree, path)
+    return next(iter(meant_in(file, "", lambda symbol: symbol.is_file)), None) if file else None
+
+
+def last_whole_file(
+    archive: Archive, start: Commit, path: str
+) -> tuple[Commit, Version, Step] | None:
+    """Return the last commit that had a file, the file as it was then, and what became of it."""
+    history = archive.history
+    for commit in map(history.commit, history.ancestors(start.id, 1, path)):
+        for parent in map(history.commit, commit.parents or ()):
+            if old := whole_file(archive, parent, path):
+                return parent, old, _fate(archive, old, parent, commit)
+    return None
+
+
 def meant_in(file: PastFile, name: str, is_meant: Callable[[SymbolRow], bool]) -> list[Version]:
     symbols = file.symbols if name.encode(errors="replace") in file.text else None
     return [file.version(symbol) for symbol in symbols or () if is_meant(symbol)]
