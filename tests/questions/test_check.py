@@ -824,3 +824,26 @@ def test_a_use_that_must_now_be_written_in_another_way(repo):
         "a.py:5: ? CONFIG no longer has the key 'port'",
         "u.ts:4: ? 'load' is now async, and is not awaited",
     ]
+
+
+def test_a_line_is_not_broken_for_looking_like_one_that_uses_a_lost_base(repo):
+    files = {
+        "session.ts": """
+            export class Session { hash: string; }
+            export class Row implements Session { hash: string; }
+            export function create(data: Session) {}
+            """,
+        "main.ts": """
+            import { create } from './session';
+            function sign(data: { hash: string }) {}
+            export function main(hash: string) {
+              create({
+                hash,
+              });
+              sign({
+                hash,
+              });
+            }
+            """,
+    }
+    assert after(repo, files, ("session.ts", " implements Session", "")) == []

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class FormerUse(NamedTuple):
     text: str
     #: The target is still there, so a use that is merely no longer understood is not broken.
     survives: bool = False
+    line: int = 0
 
 
 def former_uses(old: IndexReader, gone: list[SymbolRow]) -> list[FormerUse]:
@@ -46,6 +48,7 @@ def former_uses(old: IndexReader, gone: list[SymbolRow]) -> list[FormerUse]:
             not edge.is_sure,
             tuple(sorted(keys.get((symbol.number, edge.file, edge.line), [symbol.key]))),
             old.sources.text(edge.file, edge.line),
+            line=edge.line,
         )
         for symbol, edge in edges
     ]
@@ -141,11 +144,14 @@ def _in_file(
     alike: dict[tuple[str, str], FormerUse] = {}
     certain: dict[tuple[str, str, str], FormerUse] = {}
     outright: dict[tuple[str, str], FormerUse] = {}
+    # Equal lines of one symbol may mean different things, so those that lead somewhere are counted.
+    led: dict[tuple[str, str, str], set[int]] = {}
     for key, uses in by_key.items():
         for use in uses:
             alike.setdefault((key, use.text), use)
             if not use.guessed:
                 certain.setdefault((key, use.text, use.user.qualified), use)
+                led.setdefault((key, use.text, use.user.qualified), set()).add(use.line)
             elif use.kind == _FRESH and _names_outright(use):
                 outright.setdefault((key, use.text), use)
 
@@ -153,13 +159,20 @@ def _in_file(
     def has_namesakes(key: str, target: int) -> bool:
         return bool(reader.candidates(key, target, family))
 
+    leading = Counter(
+        (key, reader.sources.text(file, line), user.qualified)
+        for key, line, user in set(places)
+        if any(end > 0 for end in targets.get((key, line), ()))
+    )
     found = []
     for key, line, user in [*places, *unbound]:
         ends = targets.get((key, line), [])
         if any(end > 0 for end in ends):
             continue
         text = reader.sources.text(file, line)
-        sure = certain.get((key, text, user.qualified))
+        sure = certain.get(wording := (key, text, user.qualified))
+        if sure and sure.survives and leading[wording] >= len(led[wording]):
+            continue
         if sure and (ends or not redirected.intersection(_WORDS.findall(text))):
             use, confidence = sure, "guess" if ends and sure.survives else "resolved"
         elif ends and (key, text) in outright:
