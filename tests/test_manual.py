@@ -1,7 +1,8 @@
-"""The manual's links lead somewhere, and it leaves out no page, command or rule."""
+"""The manual's links lead somewhere, and it leaves out no page, command, flag or rule."""
 
 import re
 
+from gitgraph._command_model import Option
 from gitgraph._commands import COMMANDS
 from gitgraph._results.findings import RULES
 from sandbox import PROJECT
@@ -49,3 +50,18 @@ def test_every_command_and_rule_is_described():
     manual = "\n".join(PAGES.values())
     assert not [name for name in COMMANDS if not re.search(rf"(graph |`){name}[ `\n]", manual)]
     assert not [rule for rule in RULES if f"`{rule}`" not in PAGES[PROJECT / "docs/check.md"]]
+
+
+def test_every_flag_is_described_and_every_example_has_real_flags():
+    manual = "\n".join(PAGES.values())
+    flags = {
+        name: {it.flag for it in row.parameters if isinstance(it, Option)}
+        for name, row in COMMANDS.items()
+    }
+    assert not {flag for own in flags.values() for flag in own if flag not in manual}
+    examples = re.findall(r"(?:git graph |gitgraph |`)([a-z-]+)( [^`\n|#&]*)", manual)
+    assert not [
+        name + rest
+        for name, rest in examples
+        if name in flags and set(re.findall(r" (--[a-z-]+)", rest)) - flags[name]
+    ]

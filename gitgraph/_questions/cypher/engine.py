@@ -23,7 +23,8 @@ def engine_version() -> str:
     for module in ("psutil", "ladybug"):
         if not (spec := find_spec(module)) or not spec.origin:
             raise GitgraphError(
-                f"queries need the extra `query` ({module} is missing); install gitgraph[query]"
+                f"queries need the extra `query` ({module} is missing);"
+                " install gitgraph[query] from the same git URL or folder, since it is not on PyPI"
             )
     assert spec and spec.origin
     return f"{spec.origin} {os.stat(spec.origin).st_mtime_ns}"

@@ -16,7 +16,8 @@ try:
     from tokenizers import Tokenizer, Truncation
 except ImportError as error:
     raise GitgraphError(
-        f"a model needs the extra `dense` ({error.name} is missing); install gitgraph[dense]"
+        f"a model needs the extra `dense` ({error.name} is missing);"
+        " install gitgraph[dense] from the same git URL or folder, since it is not on PyPI"
     ) from error
 
 Vectors = NDArray[np.float32]
