@@ -147,7 +147,10 @@ class Upkeep:
         fresh = [record for record in records if record.key not in self._coverage.notes]
         deltas = {p: blob for p, blob in self.inventory.deltas.items() if p in self._coverage.keys}
         sizes = blob_sizes(self._repository, deltas.values())
-        folded = {p: deltas[p] for p in to_fold({p: sizes[blob] for p, blob in deltas.items()})}
+        is_live = self._liveness.__contains__
+        dead = {path for path in deltas if not any(map(is_live, self._coverage.keys[path]))}
+        going = to_fold({path: sizes[blob] for path, blob in deltas.items()}, dead)
+        folded = {path: deltas[path] for path in going}
         kept = {
             key for path, keys in self._coverage.keys.items() if path not in folded for key in keys
         }

@@ -115,6 +115,16 @@ def test_a_fold_does_not_rewrite_the_only_live_delta(adopted):
     assert (report.staged, len(report.removed)) == ([], 70)
 
 
+def test_nothing_is_rewritten_where_dropping_dead_deltas_is_enough(adopted):
+    pile_up(adopted, 70)
+    plant(adopted, {f"piled_{i}.py": None for i in range(40)})
+    report = adopted.graph.update()
+    assert (report.staged, len(report.removed)) == ([], 40)
+    adopted.git("commit", "-qm", "Update")
+    status = adopted.graph.status()
+    assert (status.fresh, status.due, status.deltas) == (True, None, 30)
+
+
 def test_one_change_made_twice_with_different_zstd_merges(adopted, tmp_path):
     text = "".join(f"def function_{i}(): ...\n" for i in range(50))
     (data,) = as_delta(extract(adopted, [text])).values()
