@@ -25,15 +25,19 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def first_few(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + ", ..." * (len(names) > most)
+
+
 def places(found: list[tuple[str, int]]) -> str:
     """Return how many paths with lines there are, and the first few."""
-    shown = ", ".join([f"{path}:{line}" for path, line in found[:3]])
-    return f"{count(len(found), 'place')}: {shown}{', ...' * (len(found) > 3)}"
+    shown = first_few([f"{path}:{line}" for path, line in found], 3)
+    return f"{count(len(found), 'place')}: {shown}"
 
 
-def some(names: list[str]) -> str:
-    """Return the first three names, and how many more there are."""
-    return ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
+def some(names: list[str], most: int = 3) -> str:
+    """Return the first names, and how many more there are."""
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
 
 
 def safe(text: str) -> str:

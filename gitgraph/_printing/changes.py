@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gitgraph._printing.output import local_name
-from gitgraph._wording import count, safe
+from gitgraph._wording import count, first_few, safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _print_notes(answer: Diff, out: Output, request: Request) -> None:
         out.remark("note", request.nothing_found())
     out.more(len(answer.results), answer.total, answer.next)
     if answer.uncovered:
-        named = ", ".join(answer.uncovered[:10]) + ", ..." * (len(answer.uncovered) > 10)
+        named = first_few(answer.uncovered, 10)
         files = count(len(answer.uncovered), "changed file")
         out.remark("note", f"the graph does not cover {files}: {named}")
     out.notes(answer.notes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from gitgraph._errors import UsageError
-from gitgraph._wording import safe
+from gitgraph._wording import first_few, safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def findings(answer: Findings, out: Output, request: Request) -> None:
 def _notes(answer: Findings) -> list[str]:
     if not answer.uncovered:
         return answer.notes
-    named = ", ".join(answer.uncovered[:_NAMED]) + ", ..." * (len(answer.uncovered) > _NAMED)
+    named = first_few(answer.uncovered, _NAMED)
     return [f"not checked: {named}", *answer.notes]
 
 

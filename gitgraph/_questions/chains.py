@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME, TYPE_KINDS
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._questions import unread
+from gitgraph._questions.arguments import check_count
 from gitgraph._questions.completeness.verdict import doubts
 from gitgraph._questions.paging import Page, answer
 from gitgraph._questions.sites import Site, callee_sites, caller_sites, describer
 from gitgraph._questions.symbols import about
 from gitgraph._results.questions import Answer
+from gitgraph._wording import first_few
 
 #: A walk follows no more symbols than this, and says so when it stops.
 MAX_FOLLOWED = 2000
@@ -45,8 +46,7 @@ def tree(
     A symbol is followed once, where it is nearest the root. Only the filter on confidence cuts the
     walk.
     """
-    if not isinstance(page.depth, int) or page.depth < 0:
-        raise UsageError(f"the depth must be 0 (for all) or more, not {page.depth!r}")
+    check_count("the depth", page.depth)
     first, notes = (caller_sites(reader, root), []) if inward else callee_sites(reader, root)
     branches = {root.number: first}
     followed_at: dict[int, tuple[int, Site]] = {}
@@ -71,7 +71,7 @@ def tree(
     if guessed - branches.keys():
         notes.append("guesses are listed, but not followed further")
     if unsure:
-        named = ", ".join(unsure[:_NAMED_SYMBOLS]) + ", ..." * (len(unsure) > _NAMED_SYMBOLS)
+        named = first_few(unsure, _NAMED_SYMBOLS)
         notes.append(f"more may lie beyond {named}; ask about each for its notes")
     if cut:
         notes.append(f"stopped after {MAX_FOLLOWED:,} symbols; {len(cut):,} more were not followed")

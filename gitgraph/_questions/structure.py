@@ -14,6 +14,7 @@ from gitgraph._questions.paging import Page, answer
 from gitgraph._questions.paths import files_at
 from gitgraph._questions.symbols import candidates_for, definitions, not_found, whole_files
 from gitgraph._results.questions import Answer, Result
+from gitgraph._wording import first_few
 
 if TYPE_CHECKING:
     from gitgraph._questions.filters import Filter
@@ -166,7 +167,7 @@ def members(
     bases = _inherited(reader, symbol) if inherited else {}
     notes = unread.around(reader, [symbol], [symbol.key])
     if not inherited and (ids := [base.id for base in _bases(reader, symbol)]):
-        shown = ", ".join(ids[:_NAMED_BASES]) + ", ..." * (len(ids) > _NAMED_BASES)
+        shown = first_few(ids, _NAMED_BASES)
         notes = [f"inherited members are not listed; see {shown}", *notes]
     listed = [*_own_members(reader, symbol), *bases]
     return answer(reader, page, listed, describe, symbol=symbol.id, notes=notes)

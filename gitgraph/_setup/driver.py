@@ -3,8 +3,8 @@
 from gitgraph._git.repository import Repository
 from gitgraph._setup.config import BorrowedKey, values
 from gitgraph._setup.interpreter import current_python, one_line, record_python, recorded_python
+from gitgraph._snapshot.base import BASE_PATH
 
-BASE = ".codegraph/graph.zst"
 DRIVER = BorrowedKey(
     "merge.gitgraph.driver",
     "gitgraph.previousMergeDriver",
@@ -28,5 +28,5 @@ def driver_python(command: str) -> str | None:
 
 def merge_attribute(repository: Repository) -> str:
     """Return what `git check-attr merge` says of the base: "gitgraph", if all is well."""
-    answer = repository.ask("check-attr", "merge", "--", BASE)
+    answer = repository.ask("check-attr", "merge", "--", BASE_PATH)
     return answer.rpartition(": ")[2] if answer else "unspecified"

@@ -12,7 +12,7 @@ from gitgraph._results.reports import SetupReport
 from gitgraph._setup.alias import ALIAS, alias_command
 from gitgraph._setup.block import add_block, can_hold_block, leading_block, remove_block
 from gitgraph._setup.config import values
-from gitgraph._setup.driver import BASE, DRIVER, driver_command, merge_attribute
+from gitgraph._setup.driver import DRIVER, driver_command, merge_attribute
 from gitgraph._setup.forwarding import point_git_at_stubs, stop_forwarding, write_stubs
 from gitgraph._setup.inspection import hook_problem
 from gitgraph._setup.interpreter import LASTING_INSTALL, cache_warning, has_gitgraph
@@ -24,6 +24,8 @@ from gitgraph._setup.locations import (
     users_hooks_path,
 )
 from gitgraph._setup.managers import framework_of, hook_is_listed, manager_notes
+from gitgraph._snapshot.base import BASE_PATH
+from gitgraph._snapshot.inventory import FOLDER
 
 # The pre-commit framework and lefthook rename a hook that is in their way.
 _HOOK_NAMES = ("pre-commit", "pre-commit.legacy", "pre-commit.old")
@@ -151,12 +153,13 @@ def _forwarding_note(folder: str) -> str:
 
 
 def _check_attribute(repository: Repository, root: str, report: SetupReport) -> None:
-    if os.path.exists(os.path.join(root, ".codegraph", ".gitattributes")):
+    if os.path.exists(os.path.join(root, FOLDER, ".gitattributes")):
         attribute = merge_attribute(repository)
         if attribute != "gitgraph":
             report.notes.append(
-                f"the merge driver will not run: the merge attribute of {BASE} is '{attribute}'; "
-                "check .codegraph/.gitattributes and info/attributes in the git directory"
+                f"the merge driver will not run: the merge attribute of {BASE_PATH} is "
+                f"'{attribute}'; check .codegraph/.gitattributes and info/attributes in the git "
+                "directory"
             )
 
 

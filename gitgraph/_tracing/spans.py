@@ -12,6 +12,7 @@ from gitgraph._frameworks.routing import table
 from gitgraph._frameworks.routing.endpoints import ANY, Endpoint
 from gitgraph._frameworks.routing.links import request_links
 from gitgraph._frameworks.routing.matching import request_shape, route_shape, route_shapes, score
+from gitgraph._frameworks.services.points import styles
 from gitgraph._index.line_owners import line_owners
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._tracing.findings import Findings
@@ -190,10 +191,9 @@ class SpanMatcher:
         """Return the method that serves a remote procedure, in the spelling of its language."""
         reader = self._reader
         service, _, name = f"{place.rpc_service}/{place.rpc_method}".strip("/").rpartition("/")
-        snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
         named = {
             symbol
-            for spelling in ({name, name[:1].lower() + name[1:], snake} if name else ())
+            for spelling in (styles(name) if name else ())
             for symbol in reader.named(spelling)
             if symbol.kind in FUNCTION_KINDS and not reader.is_test(symbol.path, symbol.qualified)
         }

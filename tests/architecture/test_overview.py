@@ -288,3 +288,8 @@ def test_the_map_of_a_deletion_has_the_broken_callers_and_the_tests(project):
 
 def test_the_tests_are_not_linked(project):
     assert project.graph.overview().linked == 17
+
+
+def test_a_cycle_between_files_whose_paths_start_alike_is_found(repo):
+    repo.write({"a.js": 'import "./a.jsx";\n', "a.jsx": 'import "./a.js";\n'})
+    assert [cycle["files"] for cycle in repo.graph.overview().cycles] == [2]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gitgraph._facts.record import PARTLY
 from gitgraph._frameworks.routing.endpoints import Endpoint
@@ -25,12 +25,25 @@ from gitgraph._questions.changes.versions import FileVersion
 from gitgraph._questions.paging import Page, answer
 from gitgraph._results.changes import Affected, Diff
 
+_T = TypeVar("_T")
+_PROSE = (".md", ".rst", ".adoc", "LICENSE", "LICENSE.txt")
 #: Runs a question about the old side, whose index is open only for that long.
 AskOld = Callable[[Callable[[IndexReader], Any]], Any]
 
 
 class _Entry(NamedTuple):
     identity: object
+    result: Any
+
+
+def page_of(
+    reader: IndexReader, page: Page, results: Sequence[_T], identity: Callable[[_T], object]
+) -> dict[str, Any]:
+    """Return the fields of an answer that has a page of these results."""
+    entries = [_Entry(identity(result), result) for result in results]
+    paged = answer(reader, page, entries, lambda shown: [entry.result for entry in shown])
+    names = ("results", "total", "next", "parsed", "linked", "skipped")
+    return {name: getattr(paged, name) for name in names}
 
 
 class Comparison:
@@ -89,7 +102,8 @@ class Comparison:
             for change in self.changes
             if change.old and change.old.is_file
         }
-        gone = [c.old for c in self.changes if c.old and c.kind in ("removed", "moved")]
+        #: The old symbols that were removed or moved.
+        self.gone = gone = [c.old for c in self.changes if c.old and c.kind in ("removed", "moved")]
         #: Who depended on the symbols that are gone.
         self.former_uses: list[FormerUse] = (
             self._followed(self.about_old(lambda side: _all_uses(side, gone))) if gone else []
@@ -125,6 +139,25 @@ class Comparison:
             return bool(listed) and not partly
 
         return sorted({*self.unread, *[p for p in self._changed_paths if not is_covered(p)]})
+
+    @cached_property
+    def unknown_files(self) -> list[str]:
+        """Those of `uncovered` that a program may read."""
+        return [path for path in self.uncovered if not path.endswith(_PROSE)]
+
+    def texts(self, old: SymbolRow, new: SymbolRow) -> tuple[str, str]:
+        """Return a symbol's own text before the change and after it."""
+        sides = self.before[old.path].text_of(old), self.after[new.path].text_of(new)
+        was, now = [b"\n".join(text).decode(errors="replace") for text in sides]
+        return was, now
+
+    def is_redecorated(self, change: Change) -> bool:
+        """Return whether the lines above a symbol's name differ, which hold its decorators."""
+        was, now = [
+            side[symbol.path].text_of(symbol)[: symbol.line - symbol.start_line] if symbol else ()
+            for side, symbol in ((self.before, change.old), (self.after, change.new))
+        ]
+        return was != now
 
     def removed_paths(self) -> list[str]:
         return removed_paths(self.reader.view.repository, *self._ends)
@@ -179,25 +212,14 @@ class Comparison:
 
     def fields(self, results: Sequence[Affected], page: Page) -> dict[str, Any]:
         """Return what the answers of `diff` and `impact` have in common."""
-        entries = [_Entry((result.id, result.line, result.change)) for result in results]
-        shown: set[object] = set()
-
-        def note_shown(chosen: Sequence[_Entry]) -> list[Any]:
-            shown.update([entry.identity for entry in chosen])
-            return []
-
-        paged = answer(self.reader, page, entries, note_shown)
+        paged = page_of(self.reader, page, results, lambda it: (it.id, it.line, it.change))
         counts = Counter([change.kind for change in self.changes])
-        return {
-            "results": [r for r, e in zip(results, entries, strict=True) if e.identity in shown],
-            "total": paged.total,
-            "next": paged.next,
+        return paged | {
             "counts": {kind: counts[kind] for kind in KINDS},
             "dangling": self.dangling,
             "uncovered": self.uncovered,
-            "parsed": paged.parsed + self._parsed,
-            "linked": paged.linked + self._linked,
-            "skipped": paged.skipped,
+            "parsed": paged["parsed"] + self._parsed,
+            "linked": paged["linked"] + self._linked,
         }
 
 

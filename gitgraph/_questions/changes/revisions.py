@@ -7,8 +7,8 @@ from gitgraph._git.listing import SUBMODULE, list_tree
 from gitgraph._git.objects import blob_id
 from gitgraph._git.repository import Repository, decode_path
 from gitgraph._git.worktree import WorkTreeScan, read_source
+from gitgraph._snapshot.inventory import FOLDER
 
-_SNAPSHOT = ".codegraph/"
 _MAX_HASHED_BYTES = 16 << 20
 
 
@@ -90,4 +90,4 @@ def changed_paths(repository: Repository, old: str, new: str | None) -> set[str]
             paths.remove(path)
     if root and not new:
         paths |= _moved_submodules(repository, {p for p in after if after[p][0] == SUBMODULE})
-    return {path for path in paths if not path.startswith(_SNAPSHOT)}
+    return {path for path in paths if not path.startswith(f"{FOLDER}/")}

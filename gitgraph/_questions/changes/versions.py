@@ -1,6 +1,7 @@
 """One side of a change: each symbol of a file with the text that is its own."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -41,6 +42,12 @@ class FileVersion(NamedTuple):
     effects: Text
     #: Without their margins.
     lines: frozenset[str]
+
+    def text_of(self, symbol: SymbolRow) -> Text:
+        """Return the text of one of its symbols; none for a local variable."""
+        at = bisect_left(self.symbols, symbol.number, key=lambda version: version.symbol.number)
+        found = self.symbols[at : at + 1]
+        return found[0].text if found and found[0].symbol.number == symbol.number else ()
 
 
 def files_by_path(reader: IndexReader) -> dict[str, SourceFile]:

@@ -13,7 +13,7 @@ from gitgraph._languages import conventions_of
 from gitgraph._questions.changes.comparison import Comparison
 from gitgraph._questions.check.rules_file import Rule, read_rules
 from gitgraph._questions.check.verdicts import Verdict
-from gitgraph._questions.overview.cycles import lines_for_types
+from gitgraph._questions.overview.cycles import is_package_around, lines_for_types
 from gitgraph._settings import RULES_PATH
 
 _SHOWN_STEPS = 6
@@ -54,12 +54,8 @@ def _dependencies(reader: IndexReader, path: str, *, at_load: bool) -> _Used:
             edges = [e for e in edges if e.source == module_of(file) and e.line not in for_types]
         used: _Used = {}
         for edge in sorted(edges, key=lambda edge: edge.line):
-            other, package = reader.path(file_of(edge.target)), conventions.package_file
-            # A package is loaded before its modules in any case.
-            is_around = (
-                package and other.endswith(package) and path.startswith(other[: -len(package)])
-            )
-            if other != path and not (is_around and at_load):
+            other = reader.path(file_of(edge.target))
+            if other != path and not (at_load and is_package_around(other, path, conventions)):
                 used.setdefault(other, edge.line)
         return used
 

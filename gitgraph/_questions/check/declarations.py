@@ -10,10 +10,9 @@ from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._link.project import Symbol
 from gitgraph._link.values import ValueKind
 from gitgraph._questions.changes.comparison import Comparison
-from gitgraph._questions.changes.versions import FileVersion
 from gitgraph._questions.check.examined import Examined, checks_of
 from gitgraph._questions.check.names import RULE
-from gitgraph._questions.check.parameters import is_old
+from gitgraph._questions.check.uses import examined, old_uses, written_uses
 from gitgraph._questions.check.verdicts import DOUBTFUL, SURE, Verdict
 from gitgraph._wording import count
 
@@ -37,32 +36,20 @@ def changed_declarations(comparison: Comparison) -> Iterator[Verdict]:
             yield from _results(reader, new) if change.kind == "signature" else ()
 
 
-def _examined(reader: IndexReader, file: int) -> Examined:
-    return reader.in_memory(f"examined {file}", lambda: Examined(reader, file))
-
-
 def _declared(reader: IndexReader, row: SymbolRow) -> tuple[Examined, Symbol]:
-    file = _examined(reader, row.file)
-    return file, file.file.symbols[row.place[1]]
+    file = examined(reader, row.file)
+    return file, file.symbol(row)
 
 
 def _sites(reader: IndexReader, row: SymbolRow) -> Iterator[_Site]:
     """Yield the lines that surely name a symbol, and that a compiler reads."""
-    edges = reader.edges_into([row.number], ("calls", "references"), by_name=False)
-    for number, line in sorted({(e.file, e.line) for e in edges if e.is_sure and not e.how}):
-        file = _examined(reader, number)
-        is_ours = file.checks is checks_of(row.tag) and not file.is_lax
-        if is_ours and not file.is_excused(line, row.name):
+    for file, line, _, _ in written_uses(reader, row.number):
+        if file.checks is checks_of(row.tag) and not file.is_lax:
             yield file, line
 
 
-def _text(side: dict[str, FileVersion], symbol: SymbolRow) -> str:
-    texts = [v.text for v in side[symbol.path].symbols if v.symbol.number == symbol.number]
-    return b"\n".join(texts[0] if texts else ()).decode(errors="replace")
-
-
-def _is_private(side: dict[str, FileVersion], symbol: SymbolRow) -> bool:
-    before = re.split(rf"(?<![\w$]){re.escape(symbol.name)}(?![\w$])", _text(side, symbol))[0]
+def _is_private(symbol: SymbolRow, text: str) -> bool:
+    before = re.split(rf"(?<![\w$]){re.escape(symbol.name)}(?![\w$])", text)[0]
     # A type or a constructor on the same line has modifiers of its own.
     return matches(checks_of(symbol.tag).private_marker, re.split(r"[{};,]", before)[-1])
 
@@ -72,7 +59,8 @@ def _modifiers(comparison: Comparison, old: SymbolRow, new: SymbolRow) -> Iterat
     if not new.parent or not checks_of(new.tag).private_marker:
         return
     reader, is_bound = comparison.reader, old.flags & ~new.flags & Flag.STATIC
-    is_private = _is_private(comparison.after, new) and not _is_private(comparison.before, old)
+    was, now = comparison.texts(old, new)
+    is_private = _is_private(new, now) and not _is_private(old, was)
     if not (is_private or is_bound):
         return
     home, member = _declared(reader, new)
@@ -92,18 +80,10 @@ def _modifiers(comparison: Comparison, old: SymbolRow, new: SymbolRow) -> Iterat
 
 
 def _old_lines(comparison: Comparison, symbol: SymbolRow) -> Iterator[tuple[Examined, int, str]]:
-    """Yield the sure uses that the change left as they were, in any file, with their text."""
-    reader = comparison.reader
-    edges = reader.edges_into([symbol.number], ("calls", "references"), by_name=False)
-    for number, line in sorted({(e.file, e.line) for e in edges if e.is_sure and not e.how}):
-        file = _examined(reader, number)
-        is_left = is_old(comparison, file, range(line, line + 1))
-        if (
-            is_left
-            and file.checks is checks_of(symbol.tag)
-            and not file.is_excused(line, symbol.name)
-        ):
-            yield file, line, reader.sources.text(number, line)
+    """Yield the old uses in a symbol's own language, with their text."""
+    for use in old_uses(comparison, symbol.number):
+        if use.file.checks is checks_of(symbol.tag):
+            yield use.file, use.line, use.text
 
 
 def _manner(comparison: Comparison, old: SymbolRow, new: SymbolRow) -> Iterator[Verdict]:
@@ -111,7 +91,7 @@ def _manner(comparison: Comparison, old: SymbolRow, new: SymbolRow) -> Iterator[
     checks, name = checks_of(new.tag), re.escape(new.name)
     if not checks.async_head or old.kind not in _CALLED or new.kind not in _CALLED:
         return
-    texts = _text(comparison.before, old), _text(comparison.after, new)
+    texts = comparison.texts(old, new)
     heads = [re.search(checks.async_head.replace("NAME", name), text) for text in texts]
     was_async, is_async = map(bool, heads)
     unbound = [matches(checks.no_receiver, text) for text in texts]
@@ -142,7 +122,7 @@ def _keys(comparison: Comparison, old: SymbolRow, new: SymbolRow) -> Iterator[Ve
     checks = checks_of(new.tag)
     if new.kind not in ("variable", "constant") or not checks.argument_lists:
         return
-    was, now = _text(comparison.before, old), _text(comparison.after, new)
+    was, now = comparison.texts(old, new)
     lost = set(_KEY.findall(was)) - set(re.findall(r"[\w$]+", now))
     if not lost or not re.match(r"[^=]*=\s*\{", now):
         return

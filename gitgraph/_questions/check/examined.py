@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from gitgraph._facts.checks import Checks
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import Reference, Use
-from gitgraph._facts.numbers import module_of
-from gitgraph._index.reader import IndexReader
+from gitgraph._facts.numbers import index_of, module_of
+from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._languages import conventions_of, language_of, load
 from gitgraph._link.project import File, Symbol
 from gitgraph._questions.check.verdicts import SURE, Verdict, Weight
@@ -70,6 +70,10 @@ class Examined:
         text = self.reader.sources.text(self.number, line)
         named = self.reader.graph.identify(target.number) if target and message else None
         return Verdict(self.path, line, rule, key, subject, text, message, weight, named)
+
+    def symbol(self, row: SymbolRow) -> Symbol:
+        """Return one of its symbols as the linker has it."""
+        return self.file.symbols[index_of(row.number)]
 
     def references(self, keys: set[str] | None) -> Iterator[tuple[Reference, int, str]]:
         """Yield the written references with these keys, each with what it names and its key."""

@@ -1,9 +1,9 @@
 """From a change, a merge or a whole tree to its findings."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from gitgraph._errors import UsageError
 from gitgraph._facts.model import FILE_NAME
@@ -12,7 +12,7 @@ from gitgraph._git.trees import merged, staged_tree
 from gitgraph._index.asker import Asker, working
 from gitgraph._index.reader import IndexReader, unobserved
 from gitgraph._questions import unread
-from gitgraph._questions.changes.comparison import Comparison
+from gitgraph._questions.changes.comparison import Comparison, page_of
 from gitgraph._questions.changes.ranges import ask_about_change, ending_at
 from gitgraph._questions.changes.revisions import ends
 from gitgraph._questions.check import lost, scope
@@ -31,17 +31,12 @@ from gitgraph._questions.check.requests import stranded_requests
 from gitgraph._questions.check.structural import unsatisfied
 from gitgraph._questions.check.syntax import syntax_errors
 from gitgraph._questions.check.verdicts import GUESS, RESOLVED, Part, Verdict, brought
-from gitgraph._questions.paging import Page, answer
+from gitgraph._questions.check.wire_formats import wire_formats
+from gitgraph._questions.paging import Page
 from gitgraph._results.findings import Finding, Findings
-from gitgraph._results.questions import Result
+from gitgraph._snapshot.inventory import FOLDER
 
 _IGNORE = re.compile(r"\bgitgraph:\s*ignore\b")
-_SNAPSHOT = ".codegraph/"
-
-
-class _Listed(NamedTuple):
-    identity: object
-    finding: Finding
 
 
 def _verdicts(
@@ -89,41 +84,54 @@ def _found(reader: IndexReader, faults: Iterable[tuple[Verdict, str]]) -> list[F
     return list(best.values())
 
 
+def _before(comparison: Comparison, faults: list[Verdict]) -> list[Verdict]:
+    """Return the old side's verdicts on the names that are now at fault."""
+    origins = comparison.origins
+    keys: dict[str, set[str]] = defaultdict(set)
+    for fault in faults:
+        keys[origins.get(fault.path, fault.path)].add(fault.key)
+    # Code that moved brings along the faults that it had.
+    went_to: dict[str, set[str]] = defaultdict(set)
+    for change in comparison.changes:
+        path = change.symbol.path
+        if change.kind == "moved" and change.old and (path in keys or path in origins):
+            went_to[change.old.path].add(path)
+    for path, places in went_to.items():
+        keys[path].update([fault.key for fault in faults if fault.path in places])
+    parts = {path: Part(own, own) for path, own in keys.items()}
+    return [
+        verdict._replace(path=path)
+        for verdict in comparison.about_old(lambda old: list(_verdicts(old, parts, parts)))
+        for path in {verdict.path, *went_to.get(verdict.path, ())}
+    ]
+
+
 def findings_of(comparison: Comparison) -> list[Finding]:
     """Return what a change breaks, in no order."""
     reader, removals = comparison.reader, lost.Removals(comparison)
     parts = scope.parts(comparison)
     gone = {*removals.gone(), *scope.withdrawn(comparison)}
     faults = [v for v in _verdicts(reader, parts, comparison.after, gone) if v.message]
-    origins = comparison.origins
-    again: dict[str, Part] = {}
-    for fault in faults:
-        keys = set[str]()
-        part = again.setdefault(origins.get(fault.path, fault.path), Part(keys, keys))
-        assert part.keys is not None
-        part.keys.add(fault.key)
-    # Code that moved brings along the faults that it had.
-    came_from: dict[str, set[str]] = {}
-    for change in comparison.changes:
-        if change.kind == "moved" and change.old and change.symbol.path in again | origins:
-            came_from.setdefault(change.old.path, set()).add(change.symbol.path)
-    for path, places in came_from.items():
-        keys = {fault.key for fault in faults if fault.path in places}
-        keys |= again[path].keys or set() if path in again else set()
-        again[path] = Part(keys, keys)
-    before = []
-    if faults:
-        for verdict in comparison.about_old(lambda old: list(_verdicts(old, again, again))):
-            paths = {verdict.path, *came_from.get(verdict.path, ())}
-            before += [verdict._replace(path=path) for path in paths]
-    plain = [*removals.dangling(), *removals.stale_text(), *removals.stale_mentions()]
-    plain += [*lost.wire_formats(comparison), *changed_parameters(comparison)]
-    plain += [*removals.renamed_overrides(), *incomplete_literals(comparison)]
-    plain += [*stranded_requests(comparison), *syntax_errors(comparison)]
-    plain += [*unmatched_imports(comparison), *changed_declarations(comparison)]
-    plain += [*outdated_decisions(comparison), *miscounted_literals(comparison)]
-    plain += [*unsatisfied(comparison), *Architecture(reader).new_violations(comparison)]
-    return _found(reader, [*brought(plain, ()), *brought(faults, before)])
+    before = _before(comparison, faults) if faults else []
+    # These rules look at both sides themselves. Of two on one place and subject, the first speaks.
+    new = [
+        *removals.dangling(),
+        *removals.stale_text(),
+        *removals.stale_mentions(),
+        *wire_formats(comparison),
+        *changed_parameters(comparison),
+        *removals.renamed_overrides(),
+        *incomplete_literals(comparison),
+        *stranded_requests(comparison),
+        *syntax_errors(comparison),
+        *unmatched_imports(comparison),
+        *changed_declarations(comparison),
+        *outdated_decisions(comparison),
+        *miscounted_literals(comparison),
+        *unsatisfied(comparison),
+        *Architecture(reader).new_violations(comparison),
+    ]
+    return _found(reader, [*brought(new, ()), *brought(faults, before)])
 
 
 def _of_tree(reader: IndexReader) -> list[Finding]:
@@ -136,24 +144,11 @@ def _paged(
     reader: IndexReader, found: list[Finding], page: Page, uncovered: list[str], notes: list[str]
 ) -> Findings:
     found = sorted(found, key=lambda f: (f.confidence == GUESS, f.path, f.line, f.rule, f.message))
-    shown: list[Finding] = []
-
-    def note_shown(chosen: Iterable[_Listed]) -> list[Result]:
-        shown[:] = [entry.finding for entry in chosen]
-        return []
-
-    entries = [_Listed((f.path, f.line, f.message), f) for f in found]
-    paged = answer(reader, page, entries, note_shown)
     return Findings(
-        results=shown,
-        total=paged.total,
-        next=paged.next,
+        **page_of(reader, page, found, lambda f: (f.path, f.line, f.message)),
         sure=sum(finding.confidence != GUESS for finding in found),
         uncovered=uncovered,
         notes=notes + Architecture(reader).notes(),
-        parsed=paged.parsed,
-        linked=paged.linked,
-        skipped=paged.skipped,
     )
 
 
@@ -171,7 +166,7 @@ def _of_merge(asker: Asker, rev: str, other: str, page: Page) -> Findings:
         tree, conflicts = merged(asker.repository, ours, theirs)
     # Their new lines may use what our side removed, which shows only from their side.
     from_theirs = ask_about_change(asker, theirs, tree, findings_of)
-    conflicts = [path for path in conflicts if not path.startswith(_SNAPSHOT)]
+    conflicts = [path for path in conflicts if not path.startswith(f"{FOLDER}/")]
 
     def judge(comparison: Comparison) -> Findings:
         found = findings_of(comparison)

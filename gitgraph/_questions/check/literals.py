@@ -28,7 +28,7 @@ def incomplete_literals(comparison: Comparison) -> Iterator[Verdict]:
         if owner and owner.kind == "interface" and (not old or old.flags != new.flags):
             file = Examined(reader, new.file)
             is_universal = new.name in file.checks.root_members.split()
-            if not is_universal and is_required(file, file.file.symbols[new.place[1]]):
+            if not is_universal and is_required(file, file.symbol(new)):
                 required.setdefault(owner.number, set()).add(new.name)
     for number, names in required.items():
         interface = reader.symbol(number)

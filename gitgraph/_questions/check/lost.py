@@ -1,8 +1,9 @@
-"""What only the old side shows to be broken: uses of what is gone, and promises that were kept."""
+"""What only the old side shows to be broken: the uses of what is gone."""
 
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.edges import USES
@@ -19,7 +20,7 @@ from gitgraph._questions.changes.matching import alike
 from gitgraph._questions.changes.versions import Version
 from gitgraph._questions.check.examined import Examined, checks_of
 from gitgraph._questions.check.heritage import bases_of, is_marked
-from gitgraph._questions.check.names import RULE, Gone, wanted
+from gitgraph._questions.check.names import RULE, Gone, owner_name, wanted
 from gitgraph._questions.check.verdicts import DOUBTFUL, SURE, Verdict
 
 #: The edges that the linker makes, though no name is written.
@@ -39,16 +40,15 @@ class Removals:
         self._new = {v.symbol.id: v for file in comparison.after.values() for v in file.symbols}
         self._changes = {c.old.id: c for c in comparison.changes if c.old}
         self._added = [self._new[c.symbol.id] for c in comparison.changes if c.kind == "added"]
-        self.symbols = [
-            c.old for c in comparison.changes if c.old and c.kind in ("removed", "moved")
-        ]
+        self.symbols = comparison.gone
+        self._successor = cache(self._find_successor)
 
     def gone(self) -> Gone:
         found = set()
         for symbol in self.symbols:
             if symbol.flags & Flag.LOCAL or self._may_live_on(symbol):
                 continue
-            if owner := _owner_name(symbol):
+            if owner := owner_name(symbol):
                 found.add((owner, symbol.key))
             else:
                 found.add((symbol.path, symbol.key))
@@ -56,8 +56,9 @@ class Removals:
                     found.add((posixpath.dirname(symbol.path), symbol.key))
         return found
 
-    def _successor(self, old: Version) -> SymbolRow | None:
+    def _find_successor(self, target: str) -> SymbolRow | None:
         """Return the one new symbol beside a removed one that is much like it."""
+        old = self._old[target]
         symbol = old.symbol
 
         def renamed(new: Version) -> Version:
@@ -67,11 +68,11 @@ class Removals:
             )
             return new._replace(text=tuple([line.replace(name, was) for line in new.text]))
 
-        place = (symbol.path, symbol.kind, _owner_name(symbol))
+        place = (symbol.path, symbol.kind, owner_name(symbol))
         found = [
             new.symbol
             for new in self._added
-            if (new.symbol.path, new.symbol.kind, _owner_name(new.symbol)) == place
+            if (new.symbol.path, new.symbol.kind, owner_name(new.symbol)) == place
             if alike(old, renamed(new))
         ]
         return found[0] if len(found) == 1 else None
@@ -83,7 +84,7 @@ class Removals:
             return False
         file, old = Examined(self._reader, source.number), self._old[symbol.id]
         checks = file.checks
-        if not (name := _owner_name(symbol)):
+        if not (name := owner_name(symbol)):
             if symbol.name in (checks.builtins or ()):
                 return True
             return checks.open_module != "^" and self._is_newly(checks.open_module, file)
@@ -107,7 +108,9 @@ class Removals:
             is_own = symbol.flags & Flag.PRIVATE or symbol.name.startswith("_")
             # Where overrides are marked, this was none. Nor is one renamed.
             is_unmarked = checks.override_marker and file.linker.OVERLOADS
-            if not (is_own or is_unmarked or checks.implements_in_blocks or self._successor(old)):
+            if not (
+                is_own or is_unmarked or checks.implements_in_blocks or self._successor(symbol.id)
+            ):
                 return True
         return False
 
@@ -135,7 +138,7 @@ class Removals:
             new = change.symbol
             return f"{name!r} moved to {new.qualified if new.path == path else new.path}"
         if change and change.kind == "removed":
-            if successor := self._successor(self._old[target]):
+            if successor := self._successor(target):
                 return f"{name!r} is now {successor.name!r}"
             return f"{name!r} was removed" + f" from {path}" * (name != path)
         return f"{name!r} of {path} is out of reach here"
@@ -203,10 +206,10 @@ class Removals:
             checks = checks_of(old.tag)
             if old.kind != "method" or not (checks.override_marker or checks.implements_in_blocks):
                 continue
-            if old.id not in self._old or not (new := self._successor(self._old[old.id])):
+            if old.id not in self._old or not (new := self._successor(old.id)):
                 continue
             file = Examined(self._reader, new.file)
-            method = file.file.symbols[new.place[1]]
+            method = file.symbol(new)
             bases = bases_of(file, method.parent)
             if all(base.in_project for base in bases) or any(
                 base.symbol and file.linker.own_members(base.symbol, new.name) for base in bases
@@ -237,15 +240,26 @@ class Removals:
                 if e.how not in _LINKED
             ]
 
+        @cache
+        def lines_by_text(file: int) -> dict[str, list[int]]:
+            found: dict[str, list[int]] = {}
+            for line in range(1, reader.sources.source(file).count("\n") + 2):
+                found.setdefault(reader.sources.text(file, line), []).append(line)
+            return found
+
+        @cache
+        def linked_lines(file: int, key: str) -> set[int]:
+            edges = reader.edges_from(file, (*USES, "fixture"), keys={key})
+            return {edge.line for edge in edges if not edge.by_name}
+
         reader = self._reader
         for path, text, key, target, is_sure in set(self._comparison.about_old(derived_uses)):
             source = self._comparison.sources.get(path)
             if not source or not re.search(rf"\b{re.escape(key)}\b", text):
                 continue
-            lines = reader.sources.source(source.number).count("\n") + 1
-            same = [n for n in range(1, lines + 1) if reader.sources.text(source.number, n) == text]
-            edges = reader.edges_from(source.number, (*USES, "fixture"), keys={key}) if same else []
-            for line in set(same) - {edge.line for edge in edges if not edge.by_name}:
+            for line in lines_by_text(source.number).get(text, ()):
+                if line in linked_lines(source.number, key):
+                    continue
                 weight = (
                     SURE
                     if is_sure and not self._may_live_on(self._old[target].symbol)
@@ -284,7 +298,7 @@ class Removals:
             for path, line, rank in found:
                 if has_namesakes and (rank < PATH or symbol.parent or rank == LABEL):
                     continue
-                source, text = reader.file_at(path), line_of(reader, path, line)
+                source, text = reader.file_at(path), _line_of(reader, path, line)
                 is_code = source and source.is_code and not source.note
                 if source and is_code and Examined(reader, source.number).is_excused(line, ""):
                     continue
@@ -296,17 +310,13 @@ class Removals:
                 yield Verdict(path, line, "stale-text", key, key, text, message, weight, symbol.id)
 
 
-def line_of(reader: IndexReader, path: str, line: int) -> str:
+def _line_of(reader: IndexReader, path: str, line: int) -> str:
     """Return a line of any file, in the graph or not."""
     if source := reader.file_at(path):
         return reader.sources.text(source.number, line)
     text = text_search(reader).text(path)
     found = text.data.split(b"\n", line)[line - 1 : line] if text else []
     return b"".join(found).strip()[:_MAX_TEXT].decode(errors="replace")
-
-
-def _owner_name(symbol: SymbolRow) -> str:
-    return symbol.qualified.removesuffix(symbol.name).rpartition(".")[0].rpartition(".")[2]
 
 
 def _type_of(file: Examined, owner: Symbol) -> Symbol | None:
@@ -333,24 +343,3 @@ def _is_supplied(file: Examined, line: int, name: str, comparison: Comparison, h
         if is_known or any(value.symbol and value.kind != ValueKind.MODULE for value in values):
             return True
     return False
-
-
-def wire_formats(comparison: Comparison) -> Iterator[Verdict]:
-    """Yield the fields whose messages can no longer be read by the other side of the change."""
-    for change in comparison.changes:
-        old, new = change.old, change.new
-        describe = checks_of(change.symbol.tag).wire_format
-        if not (old and new and describe and new.kind in ("field", "enum_member")):
-            continue
-        texts = [
-            b"\n".join(version.text).decode(errors="replace")
-            for side, symbol in ((comparison.before, old), (comparison.after, new))
-            for version in side[symbol.path].symbols
-            if version.symbol.id == symbol.id
-        ]
-        was, now = describe(old.name, texts[0]), describe(new.name, texts[-1])
-        for what in [what for what in was if now.get(what, was[what]) != was[what]]:
-            if _owner_name(old) == _owner_name(new):
-                text = comparison.reader.sources.text(new.file, new.line)
-                message = f"{new.qualified} changed its {what} from {was[what]} to {now[what]}"
-                yield Verdict(new.path, new.line, "wire-format", what, what, text, message)

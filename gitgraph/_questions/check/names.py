@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import MODULE_KEY, TYPE_KINDS, Expression, Op, Reference, Use
+from gitgraph._facts.numbers import without_number
 from gitgraph._facts.record import DEFINED, USED
-from gitgraph._index.reader import IndexReader
+from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
 from gitgraph._languages import conventions_of
 from gitgraph._link.linker import STAR
@@ -52,6 +53,12 @@ def names(
     for (line, key), (message, weight) in faults.items():
         if not file.is_excused(line, key):
             yield file.verdict(line, RULE, key, key, message, weight)
+
+
+def owner_name(symbol: SymbolRow) -> str:
+    """Return the name of what a symbol is defined in; "" at the top of its file."""
+    around = without_number(symbol.qualified).removesuffix(symbol.name)
+    return around.rpartition(".")[0].rpartition(".")[2]
 
 
 def wanted(use: int) -> int:

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from gitgraph._facts.checks import Slot
-from gitgraph._facts.edges import EdgeKind
 from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS, Flag, Op, Use
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._link.linker import STAR
@@ -17,10 +15,9 @@ from gitgraph._questions.check.examined import Examined
 from gitgraph._questions.check.fitting import misfit, slots_of
 from gitgraph._questions.check.heritage import is_marked
 from gitgraph._questions.check.names import RULE, is_definition, wanted
+from gitgraph._questions.check.uses import is_old, old_uses
 from gitgraph._questions.check.verdicts import DOUBTFUL, SURE, Verdict
 from gitgraph._wording import count
-
-_PROSE = (".md", ".rst", ".adoc")
 
 
 class _Signature(NamedTuple):
@@ -32,7 +29,7 @@ class _Signature(NamedTuple):
 
 
 def _signature(file: Examined, function: SymbolRow) -> _Signature:
-    symbol = file.file.symbols[function.place[1]]
+    symbol = file.symbol(function)
     words = set(re.findall(r"[\w$]+", function.signature or ""))
     referring = {
         key
@@ -69,7 +66,7 @@ def changed_parameters(comparison: Comparison) -> Iterator[Verdict]:
         if len(was.names) != len(now.names):
             needed = [sum(slot.required for slot in side.slots) for side in (was, now)]
             yield from _outside_override(comparison, file, function, needed[1] > needed[0])
-            symbol = file.file.symbols[function.place[1]]
+            symbol = file.symbol(function)
             if not file.linker.OVERLOADS and not file.is_rewritten(symbol):
                 yield from _shifted(comparison, file, symbol, was.slots, now.slots)
                 yield from _as_value(comparison, file, symbol, len(was.slots), now.slots)
@@ -105,7 +102,7 @@ def _outside_override(
     comparison: Comparison, file: Examined, function: SymbolRow, needs_more: bool
 ) -> Iterator[Verdict]:
     """Yield a fault if a method with a new number of parameters overrides a library's."""
-    method, checks, linker = file.file.symbols[function.place[1]], file.checks, file.linker
+    method, checks, linker = file.symbol(function), file.checks, file.linker
     block = method.parent
     if checks.implements_in_blocks and block.definition.bases and block.kind == "extension":
         bases = linker.evaluate(file.file, block.definition.bases[0], LookupAs.TYPE)
@@ -121,7 +118,7 @@ def _outside_override(
         b.symbol and b.in_project and linker.own_members(b.symbol, method.name) for b in bases
     ):
         # With another manifest or lock file, a library may have changed too.
-        is_sure = is_sure and all(path.endswith(_PROSE) for path in comparison.uncovered)
+        is_sure = is_sure and not comparison.unknown_files
         message = f"{block.name}.{method.name} no longer takes what its base does"
         weight = SURE if is_sure else DOUBTFUL
         yield file.verdict(function.line, "override", block.name, method.name, message, weight)
@@ -133,27 +130,6 @@ def _overrides_openly(file: Examined, method: Symbol) -> bool:
         return False
     call = rf"\bsuper(?:\([^()]*\))?\.{re.escape(method.name)}\("
     return is_marked(file, method) or bool(re.search(call, file.source(method)))
-
-
-def _old_sites(
-    comparison: Comparison, function: Symbol, kind: EdgeKind
-) -> Iterator[tuple[Examined, int, str, int]]:
-    """Yield the file, line, name and user of each sure use in a line that was there before."""
-    reader = comparison.reader
-    edges = reader.edges_into([function.number], (kind,), by_name=False)
-    sites = {(e.file, e.line, e.key, e.source) for e in edges if e.is_sure and not e.how}
-    for number, in_file in groupby(sorted(sites), key=lambda site: site[0]):
-        file = Examined(reader, number)
-        for _, line, key, user in () if file.is_lax else in_file:
-            if is_old(comparison, file, range(line, line + 1)) and not file.is_excused(line, key):
-                yield file, line, key, user
-
-
-def is_old(comparison: Comparison, file: Examined, lines: range) -> bool:
-    if file.path not in comparison.after:
-        return True
-    old = comparison.before.get(comparison.origins.get(file.path, file.path))
-    return bool(old and {file.reader.sources.text(file.number, n) for n in lines} <= old.lines)
 
 
 def _shifted(
@@ -171,8 +147,8 @@ def _shifted(
     # Where a collector gives up its first item, that may be just what was meant.
     is_sure = not was[place].collects and _are_apart(types[place], types[names.index(meant)])
     message = f"{function.name}() now takes the argument for {meant!r} as {taker!r}"
-    for file, line, key, _ in _old_sites(comparison, function, "calls"):
-        for call in file.calls(line, key):
+    for file, line, key, _ in old_uses(comparison, function.number, ("calls",)):
+        for call in () if file.is_lax else file.calls(line, key):
             is_shifted = call.positional > place and not misfit(now, call)
             if is_shifted and is_old(comparison, file, call.lines):
                 weight = SURE if is_sure else DOUBTFUL
@@ -197,8 +173,9 @@ def _as_value(
     if not rule or (rule == "given" and needed <= was):
         return
     message = f"{function.name} now takes {count(len(now), 'parameter')}, not {was}"
-    for file, line, key, user in _old_sites(comparison, function, "references"):
-        if not any(r[0] == Use.READ and r[2] == line for r, _, _ in file.references({key})):
+    for file, line, key, user in old_uses(comparison, function.number, ("references",)):
+        is_read = any(r[0] == Use.READ and r[2] == line for r, _, _ in file.references({key}))
+        if file.is_lax or not is_read:
             continue
         # What the line returns, fills or calls says which function types are wanted there.
         edges = reader.edges_from(file.number, ("calls", "references"), source=user)

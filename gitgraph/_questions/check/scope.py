@@ -9,20 +9,11 @@ from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._languages import conventions_of
 from gitgraph._link.linker import STAR
 from gitgraph._questions.changes.comparison import Comparison
-from gitgraph._questions.changes.matching import Change
 from gitgraph._questions.check.examined import checks_of
+from gitgraph._questions.check.names import owner_name
 from gitgraph._questions.check.verdicts import Part
 
 _MEMBERS = FUNCTION_KINDS | {"field", "property", "constant", "type"}
-
-
-def _head(comparison: Comparison, change: Change, side: int) -> bytes:
-    """Return the lines of a symbol before that of its name, which hold its decorators."""
-    symbol = (change.old, change.new)[side]
-    files = (comparison.before, comparison.after)[side]
-    versions = files[symbol.path].symbols if symbol and symbol.start_line < symbol.line else ()
-    text = next((v.text for v in versions if symbol and v.symbol.number == symbol.number), ())
-    return b"".join(text[: symbol.line - symbol.start_line]) if symbol else b""
 
 
 def _users(reader: IndexReader, names: set[str], family: str) -> dict[int, set[str]]:
@@ -93,8 +84,7 @@ def parts(comparison: Comparison) -> dict[str, Part]:
         if symbol.is_file or not source or not source.is_code:
             continue
         is_type = symbol.kind in TYPE_KINDS
-        is_same = _head(comparison, change, 0) == _head(comparison, change, 1)
-        if change.kind == "body" and is_same:
+        if change.kind == "body" and not comparison.is_redecorated(change):
             continue
         family, owner = source.family, _owner(symbol)
         if is_type or (owner and symbol.kind in _MEMBERS):
@@ -138,7 +128,7 @@ def _makes_constructors(symbol: SymbolRow) -> bool:
 
 
 def _owner(symbol: SymbolRow) -> str:
-    name = symbol.qualified.rpartition(".")[0].rpartition(".")[2]
+    name = owner_name(symbol)
     return name.lower() if conventions_of(symbol.tag).ignores_case else name
 
 

@@ -55,7 +55,7 @@ def unsatisfied(comparison: Comparison) -> Iterator[Verdict]:
         if heir.number in {symbol.number for symbol in _implementers(reader, interface)}:
             continue
         file = Examined(reader, heir.file)
-        ours, theirs = file.file.symbols[heir.place[1]], reader.graph.symbol(interface.number)[1]
+        ours, theirs = file.symbol(heir), reader.graph.symbol(interface.number)[1]
         message = f"{heir.name} no longer satisfies {interface.name}"
         if lacking := _lacking(file, ours, theirs):
             message += f": it must implement {listed(lacking)}"
@@ -98,7 +98,7 @@ def _standard(comparison: Comparison, methods: list[SymbolRow]) -> Iterator[Verd
             file = Examined(reader, heir.file)
             message = f"{heir.name} no longer satisfies {contract}: it must implement "
             # A library's type that it embeds may have the method.
-            embedded = file.linker.ancestors(file.file.symbols[heir.place[1]])
+            embedded = file.linker.ancestors(file.symbol(heir))
             is_sure = heir.kind != "struct" or all(base.in_project for base in embedded)
             place = (heir.line, "missing-implementation", heir.key, contract)
             yield file.verdict(*place, message + listed(lacking), SURE if is_sure else DOUBTFUL)

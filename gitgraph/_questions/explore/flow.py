@@ -12,6 +12,7 @@ from gitgraph._questions.roles import ROLES
 from gitgraph._questions.structure import inherited_as
 from gitgraph._questions.symbols import candidates_for, not_found
 from gitgraph._results.exploration import Exploration
+from gitgraph._wording import some
 
 _MAX_NAMESAKES, _NAMED_CALLERS = 12, 4
 
@@ -29,9 +30,8 @@ def _starts(reader: IndexReader, links: Links, symbols: list[SymbolRow]) -> list
 
 def _called_by(links: Links, symbol: SymbolRow) -> list[str]:
     callers = links.callers(symbol)
-    named = ", ".join([f"{s.qualified} {s.path}:{s.line}" for s in callers[:_NAMED_CALLERS]])
-    more = f" and {len(callers) - _NAMED_CALLERS} more" * (len(callers) > _NAMED_CALLERS)
-    return [f"{symbol.qualified} is called by {named}{more}"] if callers else []
+    named = some([f"{s.qualified} {s.path}:{s.line}" for s in callers], _NAMED_CALLERS)
+    return [f"{symbol.qualified} is called by {named}"] if callers else []
 
 
 def flow(reader: IndexReader, text: str, budget: int, form: str) -> Exploration:

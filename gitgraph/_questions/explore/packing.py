@@ -11,6 +11,7 @@ from gitgraph._questions.explore.links import Links
 from gitgraph._questions.explore.walk import Tree, way_to
 from gitgraph._questions.retrieval.tokens import count_cautiously
 from gitgraph._results.exploration import Exploration, Step
+from gitgraph._wording import first_few
 
 #: The part of the budget that the chain may take. JSON spends several times as much on a step.
 _CHAIN = {"text": 0.42, "json": 0.8}
@@ -89,7 +90,7 @@ class Packer:
         notes = unread.among(reader, {symbol.file for symbol in chosen})
         vague = [*dict.fromkeys([n for s in chosen for n in sorted(self._links.vague.get(s, ()))])]
         if vague:
-            names = ", ".join(vague[:_NAMED]) + ", ..." * (len(vague) > _NAMED)
+            names = first_few(vague, _NAMED)
             notes.append(f"not followed, for too many candidates: {names}")
         notes.append("calls of unknown values and of other packages are not followed")
         notes += notes_on(reader, chosen)

@@ -8,7 +8,6 @@ from gitgraph._facts.trace import Mark, bits_of, text_hash
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.traces import FileText, traces
 from gitgraph._questions.changes.comparison import Comparison
-from gitgraph._questions.changes.matching import Change
 from gitgraph._questions.changes.selection import outermost
 from gitgraph._questions.impact.walk import Walk
 from gitgraph._wording import count
@@ -60,17 +59,7 @@ class ObservedTests:
         if symbol.qualified in self._traces.shared(symbol.file):
             return False
         change = self._changes.get(symbol)
-        return not change or (change.kind == "body" and not self._is_redecorated(change))
-
-    def _is_redecorated(self, change: Change) -> bool:
-        sides = (self._comparison.before, change.old), (self._comparison.after, change.new)
-        heads = {
-            version.text[: symbol.line - symbol.start_line]
-            for files, symbol in sides
-            for version in (files[symbol.path].symbols if symbol else ())
-            if symbol and version.symbol.number == symbol.number
-        }
-        return len(heads) > 1
+        return not change or (change.kind == "body" and not self._comparison.is_redecorated(change))
 
     def _judge(self, affected: set[int], leading: set[int]) -> None:
         """Sort the known tests. `leading` are the symbols from which a static way leads there."""

@@ -12,7 +12,7 @@ from gitgraph._questions.changes.comparison import Comparison
 from gitgraph._questions.changes.matching import Change
 from gitgraph._questions.completeness import judgement
 from gitgraph._questions.completeness.mentions import mentions
-from gitgraph._questions.impact.walk import Walk, in_tests, unknown_files
+from gitgraph._questions.impact.walk import Walk, in_tests
 from gitgraph._results.findings import Finding
 from gitgraph._wording import count, places
 
@@ -93,7 +93,7 @@ def _unchecked(comparison: Comparison, walk: Walk, product: list[Change]) -> Ite
         yield f"{count(len(public), 'public symbol')} removed or moved"
     if walk.cuts:
         yield "the search was cut short"
-    if unknown := unknown_files(comparison):
+    if unknown := comparison.unknown_files:
         yield f"{count(len(unknown), 'changed file')} not covered by the graph"
 
 
@@ -127,5 +127,5 @@ def weigh(
             reasons = ["nothing is found broken"]
     elif not reasons:
         level, reasons = "none", ["no symbol changed"]
-    complete = not (doubts or walk.notes or unknown_files(comparison))
+    complete = not (doubts or walk.notes or comparison.unknown_files)
     return Risk(level, reasons, untested, [] if is_risk else texts, complete)

@@ -15,7 +15,6 @@ from gitgraph._wording import count, some
 
 #: Following a symbol links the files that name it, so this bounds the work.
 MAX_FOLLOWED = 2000
-_PROSE = (".md", ".rst", ".adoc", "LICENSE", "LICENSE.txt")
 
 #: A symbol's number, and whether it was reached only as `Step.handed`.
 _Node = tuple[int, bool]
@@ -76,7 +75,7 @@ class Walk:
                 for step in steps + self._dependents.importing(change.new, names):
                     self._add(step, 1, change.new.id)
                     self._needs[step.symbol.number, False].append((change.new.number, False))
-        for path in unknown_files(comparison):
+        for path in comparison.unknown_files:
             for step in self._dependents.naming_file(path):
                 self._add(step, 1, f"{path}::{FILE_NAME}")
         broken = {site.path for site in comparison.dangling}
@@ -177,11 +176,6 @@ class Walk:
             seen |= new
             pending += new
         return {number for number, _ in seen}
-
-
-def unknown_files(comparison: Comparison) -> list[str]:
-    """Return the changed files that the graph does not cover and that a program may read."""
-    return [path for path in comparison.uncovered if not path.endswith(_PROSE)]
 
 
 def in_tests(comparison: Comparison, symbol: SymbolRow) -> bool:

@@ -18,6 +18,12 @@ def lines_for_types(text: str, conventions: Conventions) -> set[int]:
     return found
 
 
+def is_package_around(other: str, path: str, conventions: Conventions) -> bool:
+    """Return whether a file is a package's, which is loaded before `path` in any case."""
+    folder, slash, name = other.rpartition("/")
+    return name == conventions.package_file and path.startswith(folder + slash)
+
+
 def _imports(reader: IndexReader, file: int) -> list[tuple[int, int]]:
     """Return the files that are loaded with this one, each with the line."""
     edges = reader.edges_from(file, ["imports"], source=module_of(file))
@@ -39,8 +45,7 @@ def cycles(reader: IndexReader, files: list[int]) -> list[CycleRow]:
         if conventions[file].cycles_matter
         for other, line in _imports(reader, file)
         if other in paths and other != file
-        # A package is loaded before its modules in any case.
-        if not path.startswith(paths[other].removesuffix(conventions[other].package_file))
+        if not is_package_around(paths[other], path, conventions[other])
     ]
 
     def knots() -> list[set[str]]:
