@@ -55,6 +55,8 @@ def as_written(symbol: SymbolRow, sources: _Sources) -> SymbolRow:
         return symbol
     if (notation := language.notation) is None:
         return symbol
+    if not notation.type_first and _is_plain(symbol, notation, sources):
+        return symbol
     last = min(symbol.end_line, symbol.line + _MAX_LINES)
     text = sources.source(symbol.file, symbol.line, last)[:_MAX_BYTES]
     lexer = _lexer(notation, language.line_comment)
@@ -79,6 +81,14 @@ def as_written(symbol: SymbolRow, sources: _Sources) -> SymbolRow:
     if prefix is None:
         return symbol
     return symbol._replace(signature=_tidy(prefix + symbol.name + rest))
+
+
+def _is_plain(symbol: SymbolRow, notation: Notation, sources: _Sources) -> bool:
+    """Return whether a head is just what its facts say, as most are where types are optional."""
+    line = sources.source(symbol.file, symbol.line, symbol.line)
+    _, said, rest = line.partition(f" {symbol.signature}")
+    end = notation.type_end if symbol.kind in TYPE_KINDS else notation.function_end
+    return said.endswith(")") and (rest == " {" or rest == end == ":")
 
 
 def _tidy(text: str) -> str:

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from json.encoder import encode_basestring_ascii as quoted
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import IO, Any
 
 from gitgraph._facts.edges import CONFIDENCE_NAMES, Confidence
@@ -13,8 +13,6 @@ from gitgraph._index.sources import SourceReader
 from gitgraph._questions.export.selection import KEPT_GUESSES, Selection
 from gitgraph._questions.export.spool import spooled
 
-_OBSERVED = ', "observed": true'
-_HOW = ', "how": '
 _KEPT_IDS = 1_000_000
 
 
@@ -35,6 +33,13 @@ class _Ids(dict[int, str]):
             self.clear()
         self[number] = text = quoted(name)
         return text
+
+
+@cache
+def _ending(confidence: int, how: str) -> str:
+    observed = ', "observed": true' * (confidence == Confidence.OBSERVED)
+    cause = how and f', "how": {quoted(how)}'
+    return f', "confidence": "{CONFIDENCE_NAMES[confidence]}"{observed}{cause}}}\n'
 
 
 class _Lines:
@@ -79,9 +84,8 @@ class _Lines:
         rows = self._reader.edges_from(file)
         if chosen := self._selection.chosen:
             rows = [e for e in rows if e.source in chosen and (e.by_name or e.target in chosen)]
-        for row in rows:
-            _, key, line, kind, source, target, _, confidence, how = row
-            if row.by_name:
+        for _, key, line, kind, source, target, _, confidence, how in rows:
+            if target <= 0:
                 for end in self._guessed(key, target, family):
                     surest.setdefault((line, kind, ids[source], end, how), confidence)
             elif end := ids[target]:
@@ -91,10 +95,8 @@ class _Lines:
         return "".join(
             [
                 f'{{"type": "edge", "kind": "{kind}", "from": {source}, "to": {target}, '
-                f'"path": {place}, "line": {line}, "confidence": "{CONFIDENCE_NAMES[confidence]}"'
-                f"{_OBSERVED * (confidence == Confidence.OBSERVED)}"
-                f"{how and _HOW + quoted(how)}}}\n"
-                for (line, kind, source, target, how), confidence in sorted(surest.items())
+                f'"path": {place}, "line": {line}{_ending(confidence, how)}'
+                for (line, kind, source, target, how), confidence in sorted(surest.items(), key=itemgetter(0))
             ]
         )
 

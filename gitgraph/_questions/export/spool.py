@@ -12,7 +12,8 @@ import zstandard
 def spooled(chunks: Iterable[bytes]) -> IO[bytes]:
     spool = tempfile.TemporaryFile()  # noqa: SIM115
     try:
-        with zstandard.ZstdCompressor(-1).stream_writer(spool, closefd=False) as writer:
+        compressor = zstandard.ZstdCompressor(-1, threads=1)  # beside the making of the chunks
+        with compressor.stream_writer(spool, closefd=False) as writer:
             for chunk in chunks:
                 writer.write(chunk)
         spool.seek(0)
