@@ -273,7 +273,7 @@ class FileGraph:
         self._loaded -= facts.size
         facts.shed()
         self._loaded += facts.size
-        rows = list(chain.from_iterable([(file, *edge) for edge in edges]))
+        rows = list(chain.from_iterable(map((file,).__add__, edges)))
         return (
             file,
             rows,

@@ -92,6 +92,7 @@ def main() -> None:
     jobs, answers = sys.stdin.buffer, sys.stdout.buffer
     store_path, token, listing, room = receive(jobs)
     store = Store(store_path)
+    store.hold_still()
     if store.token() != token:
         return  # the file has been replaced, and numbers its records in another way
     graph = FileGraph(store, listing, room)

@@ -43,6 +43,10 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
+    def hold_still(self) -> None:
+        """Read one state from now on, which spares each query the taking of a lock."""
+        self._db.execute("BEGIN")
+
     @contextmanager
     def _writing(self) -> Iterator[None]:
         self._db.execute("BEGIN IMMEDIATE")

@@ -1,7 +1,8 @@
 """The edges that start in one file."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -53,7 +54,9 @@ class Edge(NamedTuple):
 #: An edge's kind, target, receiver and confidence.
 _End = tuple[EdgeKind, int, int, int]
 #: An edge's key, its end, and how it comes about.
-_Link = tuple[str, _End, str]
+_Link = tuple[str, *_End, str]
+#: Takes half the time of the constructor.
+_edge: Callable[[tuple[object, ...]], Edge] = partial(tuple.__new__, Edge)
 
 
 def link(linker: Linker, path: str, keys: Collection[str] | None) -> tuple[set[Edge], set[int]]:
@@ -80,11 +83,12 @@ def _referenced(linker: Linker, file: File, keys: Collection[str] | None) -> set
     """Return the edges that a file's references make."""
     edges: set[Edge] = set()
     found: dict[tuple[int, int, bool], list[_Link]] = {}
-    sources: dict[int, Symbol] = {}
+    sources: dict[int, int] = {}
     flow = FlowSites(linker, file, keys) if linker.VALUE_FLOW else None
     names = keys and {key.removeprefix(FLOW_KEY) for key in keys}
     references = file.facts.references if names is None else file.facts.references_among(names)
     expressions, written = file.expressions, flow.written if flow else ()
+    implied = []
     for reference in references:
         use, expression, line, owner = reference
         if use == Use.FLOW:  # most only pass on the arguments of a call that has its own reference
@@ -95,18 +99,20 @@ def _referenced(linker: Linker, file: File, keys: Collection[str] | None) -> set
         links = found.get(site)
         if links is None:
             links = found[site] = _links(linker, file, reference, keys, flow)
-        for key, (kind, target, receiver, confidence), how in links:
-            if use == Use.INHERIT or owner not in sources:
-                source = _source(linker, file.symbols[owner], inherits=use == Use.INHERIT)
-                if use != Use.INHERIT:
-                    sources[owner] = source
-                elif kind == "implements" and source.kind in linker.CONTRACTS:
+        for key, kind, target, receiver, confidence, how in links:
+            if use == Use.INHERIT:
+                heir = _source(linker, file.symbols[owner], inherits=True)
+                source = heir.number
+                if kind == "implements" and heir.kind in linker.CONTRACTS:
                     kind = "inherits"
-            else:
-                source = sources[owner]
-            edges.add(Edge(key, line, kind, source.number, target, receiver, confidence, how))
+            elif (source := sources.get(owner, 0)) == 0:
+                source = sources[owner] = _source(linker, file.symbols[owner]).number
+            edges.add(_edge((key, line, kind, source, target, receiver, confidence, how)))
+            if how == "implicit":
+                implied.append((key, line, "references", source, target, receiver, confidence, ""))
     # What is named for the language to call, as a decorator is, is not also read.
-    return edges - {e._replace(kind="references", how="") for e in edges if e.how == "implicit"}
+    edges.difference_update(implied)
+    return edges
 
 
 def _links(
@@ -126,16 +132,16 @@ def _links(
     links: list[_Link] = []
     for end in ends:
         if not is_exact or end[1] != ANY_MEMBER:
-            links.append((key, end, how))
+            links.append((key, *end, how))
     for key, value, is_call, how in reached:
         if value.symbol and _is_target(value, value.symbol) and value.symbol.index:
             confidence = Confidence.GUESS if value.tag == Tag.DOUBTED else Confidence.RESOLVED
             kind: EdgeKind = "calls" if is_call else "references"
-            links.append((key, (kind, value.symbol.number, _dispatcher(value), confidence), how))
+            links.append((key, kind, value.symbol.number, _dispatcher(value), confidence, how))
     return links
 
 
-def _source(linker: Linker, owner: Symbol, *, inherits: bool) -> Symbol:
+def _source(linker: Linker, owner: Symbol, *, inherits: bool = False) -> Symbol:
     if inherits and owner.kind == "extension":
         for target in linker.value_of(owner):
             if (

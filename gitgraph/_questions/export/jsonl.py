@@ -96,7 +96,9 @@ class _Lines:
             [
                 f'{{"type": "edge", "kind": "{kind}", "from": {source}, "to": {target}, '
                 f'"path": {place}, "line": {line}{_ending(confidence, how)}'
-                for (line, kind, source, target, how), confidence in sorted(surest.items(), key=itemgetter(0))
+                for (line, kind, source, target, how), confidence in sorted(
+                    surest.items(), key=itemgetter(0)
+                )
             ]
         )
 
