@@ -45,7 +45,7 @@ def table_at(manifest: object, *keys: str) -> dict[str, Any]:
 
 
 class SourceFile(Protocol):
-    """A file of code, in a graph that is wholly linked."""
+    """A file of code."""
 
     @property
     def path(self) -> str: ...
@@ -56,9 +56,8 @@ class SourceFile(Protocol):
     @property
     def importers(self) -> Iterable["SourceFile"]: ...
 
-    @property
-    def import_lines(self) -> Iterable[tuple[str, str]]:
-        """The path and text of each line that imports this file as a whole."""
+    def is_imported_at(self, line: str, path: str = "") -> bool:
+        """Return whether it is imported as a whole, where these patterns are found."""
 
     @property
     def is_published(self) -> bool:

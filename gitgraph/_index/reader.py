@@ -349,6 +349,16 @@ class IndexReader:
             edges = [edge for edge in edges if edge.key in keys]
         return edges if kinds is EDGE_KINDS else [edge for edge in edges if edge.kind in kinds]
 
+    def linked_edges(self, wanted: Mapping[int, set[str] | None]) -> Iterator[EdgeRow]:
+        """Yield the linker's edges that have the given keys in each file; with None, all."""
+        if not self._all_linked and not self.view.cache_get("all linked"):
+            self._lazy.link(wanted)
+        for file, keys in wanted.items():
+            rows = self.view.db.execute("SELECT * FROM edges WHERE file = ?", (file,)).fetchall()
+            yield from map(
+                EdgeRow._make, rows if keys is None else [r for r in rows if r[1] in keys]
+            )
+
     def edges_named(
         self, keys: Collection[str], family: str, kinds: EdgeKinds = USES
     ) -> list[EdgeRow]:

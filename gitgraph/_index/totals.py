@@ -32,10 +32,12 @@ def _select(
     return reader.view.db.execute(query, values)
 
 
-def parents(reader: IndexReader) -> dict[int, int]:
-    """Return every symbol's parent, which is 0 at the top of a file."""
-    reader.load_all()
-    return dict(reader.view.db.execute("SELECT id, parent FROM symbols"))
+def parents(reader: IndexReader, files: Collection[int] | None = None) -> dict[int, int]:
+    """Return the parent of every symbol, or of those of some files. It is 0 at the top of one."""
+    reader.load_symbols(files)
+    rows = reader.view.db.execute("SELECT id, parent FROM symbols")
+    wanted = None if files is None else set(files)
+    return dict(rows if wanted is None else [r for r in rows if r[0] >> SYMBOL_BITS in wanted])
 
 
 def used_symbols(reader: IndexReader) -> Iterator[tuple[int, int | None]]:
@@ -73,13 +75,6 @@ def guesses_by_name(reader: IndexReader) -> Iterator[tuple[str, int, str, int]]:
     """Yield the key and target of guesses by name, the tag of their files, and their number."""
     columns = "key, target, (SELECT tag FROM files WHERE id = file), count(*)"
     return _select(reader, columns, "target <= 0 GROUP BY 1, 2, 3")
-
-
-def sources_of_guesses(reader: IndexReader, key: str, target: int) -> list[int]:
-    """Return the symbols that make a guess by name with this `key` and `target`."""
-    reader.load_all()
-    query = "SELECT DISTINCT source FROM edges WHERE key = ? AND target = ?"
-    return [source for (source,) in reader.view.db.execute(query, (key, target))]
 
 
 def edges_touching(reader: IndexReader, symbols: Collection[int]) -> list[EdgeRow]:

@@ -32,7 +32,7 @@ def _listed_names(file: SourceFile) -> set[str]:
 
 def _is_passed_on(file: SourceFile) -> bool:
     """Return whether a package offers all the names of this module."""
-    return any(path.endswith(_PACKAGE) and "import *" in line for path, line in file.import_lines)
+    return file.is_imported_at(r"import \*", r"__init__\.py$")
 
 
 def _exposure(definition: Definition) -> Exposure | None:

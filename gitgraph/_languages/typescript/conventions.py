@@ -92,7 +92,7 @@ def _doubt(definition: Definition) -> str | None:
 
 def _is_passed_on(file: SourceFile) -> bool:
     """Return whether another module offers all the names of this one."""
-    return any(re.search(r"export\s*\*", line) for _, line in file.import_lines)
+    return file.is_imported_at(r"export\s*\*")
 
 
 def _is_withheld(file: SourceFile) -> bool:
@@ -103,8 +103,7 @@ def _is_withheld(file: SourceFile) -> bool:
 
 def _is_handed_on(file: SourceFile) -> bool:
     """Return whether code gets the module as an object, whose members it need not name."""
-    whole = r"import\.meta\.glob|\brequire[.(]|\bimport\s*\("
-    return any(re.search(whole, line) for _, line in file.import_lines)
+    return file.is_imported_at(r"import\.meta\.glob|\brequire[.(]|\bimport\s*\(")
 
 
 def _exposure(definition: Definition) -> Exposure | None:

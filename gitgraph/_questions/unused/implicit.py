@@ -5,7 +5,6 @@ import re
 from gitgraph._facts.conventions import DATA_KINDS
 from gitgraph._facts.model import TYPE_KINDS, Flag
 from gitgraph._frameworks.table import used_by_framework
-from gitgraph._questions.unused.references import References
 from gitgraph._questions.unused.source import DefinitionSource
 
 _SETTINGS = re.compile(r"(?:^|[/_.])(?:settings|conf|config)(?:[/_.]|$)")
@@ -23,31 +22,51 @@ def _framework_uses(definition: DefinitionSource) -> bool | None:
     return used_by_framework(definition.file.sources.reader, definition.symbol)
 
 
-def is_hook(definition: DefinitionSource, references: References) -> bool:
-    """Return whether the language, or a base from outside, uses it."""
-    conventions = definition.file.conventions
-    if (
+def _is_hook_by_its_look(definition: DefinitionSource) -> bool:
+    return bool(
         definition.kind == "constructor"
         or definition.flags & Flag.CONSTRUCTOR
         or definition.is_called_by_convention(definition.file.sources.reader)
         or "override" in definition.modifiers
         or definition.is_generated
-    ):
+    )
+
+
+def is_known_by_its_look(definition: DefinitionSource) -> bool:
+    """Return whether it is spared, whatever the edges to it and to its type."""
+    return (
+        definition.exposure == "exported"
+        or _is_hook_by_its_look(definition)
+        or is_entry(definition)
+    )
+
+
+def is_hook(definition: DefinitionSource) -> bool:
+    """Return whether the language, or a base from outside, uses it."""
+    if _is_hook_by_its_look(definition):
         return True
-    if definition.is_member and references.is_named_in_string(definition.symbol.parent):
-        return not definition.is_private  # whoever loads the class calls what it likes
+    # Whoever loads a class by a string calls what it likes, but for what is private.
+    is_hook, is_open = _is_hook_of_its_type(definition), not definition.is_private
+    if is_hook != is_open and definition.is_member:
+        is_loaded = definition.file.sources.heritage.is_named_in_string(definition.symbol.parent)
+        return is_open if is_loaded else is_hook
+    return is_hook
+
+
+def _is_hook_of_its_type(definition: DefinitionSource) -> bool:
+    conventions, heritage = definition.file.conventions, definition.file.sources.heritage
     if (is_used := _framework_uses(definition)) is not None:
         return is_used
     if (is_used := conventions.is_implicitly_used(definition)) is not None:
         return is_used
     if not definition.is_nested or definition.is_private:
         return False
-    return any(map(references.meets_outside_type, references.holders(definition.symbol))) or bool(
-        definition.parent and definition.parent.is_annotated
+    return bool(definition.parent and definition.parent.is_annotated) or any(
+        map(heritage.meets_outside_type, heritage.holders(definition.symbol))
     )
 
 
-def doubt(definition: DefinitionSource, references: References) -> str | None:
+def doubt(definition: DefinitionSource) -> str | None:
     """Return why it may be in use although its name stands nowhere."""
     kind, conventions = definition.kind, definition.file.conventions
     member, private = definition.is_member, definition.is_private
@@ -57,7 +76,7 @@ def doubt(definition: DefinitionSource, references: References) -> str | None:
         return "a value can be used without its name"
     if kind in DATA_KINDS and re.search(r"[\w>]\(|\b(?:new|await)\b", definition.body):
         return "the call that gives its value may matter"
-    if kind in TYPE_KINDS and references.has_bases(definition.symbol.number):
+    if kind in TYPE_KINDS and definition.file.sources.heritage.has_bases(definition.symbol.number):
         return "it may be found through its base"
     return conventions.doubt(definition) or (
         _dynamic_doubt(definition) if conventions.is_dynamic and not private else None

@@ -16,26 +16,30 @@ from gitgraph._questions.unused.source import FileSource
 _MAX_PATH = 200
 
 
-def is_stray(file: FileSource) -> bool:
-    """Return whether no code leads to a file, though the product imports others of its folder.
-
-    A folder of which nothing is imported is likely one whose files a tool loads.
-    """
+def may_be_stray(file: FileSource) -> bool:
+    """Return whether it is of a kind that code imports, and none is known to lead to it."""
     sources, conventions = file.sources, file.conventions
-    if sources.references.is_reached(file.number) or file.is_published:
-        return False
-    if posixpath.dirname(file.path) not in sources.imported_folders or file.text.startswith("#!"):
+    if file.number in sources.references.reached or file.is_published or file.text.startswith("#!"):
         return False
     if matches(conventions.loaded_paths, file.path) or matches(
         conventions.program_paths, file.path
     ):
         return False
-    module, *definitions = file.definitions()
+    module, *definitions = file.definitions
     offered = [d.symbol for d in definitions if not d.is_nested and not d.is_private]
     return bool(definitions) and not (
         used_by_framework(sources.reader, module.symbol)
         or any(sources.references.is_guessed(s) for s in offered if s.name != "default")
     )
+
+
+def is_stray(file: FileSource) -> bool:
+    """Return whether no code leads to a file, though the product imports others of its folder.
+
+    A folder of which nothing is imported is likely one whose files a tool loads.
+    """
+    sources, folder = file.sources, posixpath.dirname(file.path)
+    return not sources.references.is_reached(file.number) and sources.is_imported_folder(folder)
 
 
 def _stem(module: SymbolRow) -> str:

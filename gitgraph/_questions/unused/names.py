@@ -5,20 +5,21 @@ Nothing is sure to be unused while it stands anywhere, in prose or with an edge 
 
 import posixpath
 from collections.abc import Collection, Iterator
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import Flag
 from gitgraph._facts.numbers import without_number
-from gitgraph._index.occurrences import Occurrence
+from gitgraph._index.occurrences import FileText, Occurrence
 from gitgraph._index.reader import IndexReader, SymbolRow
-from gitgraph._index.text_search import text_search
+from gitgraph._index.text_search import Search, text_search
 from gitgraph._languages import conventions_of
 from gitgraph._questions.completeness.mentions import searches_for
 
-#: The fields of the occurrences of a word, by path.
-_Found = dict[str, list[tuple[Any, ...]]]
+#: The line of each occurrence of a word, by path.
+_Found = dict[str, list[int]]
+_KEPT_TEXTS = 32
 
 
 class Suspect(NamedTuple):
@@ -48,53 +49,76 @@ class _Places:
     def __init__(self, reader: IndexReader) -> None:
         self._reader = reader
         self._namesakes = cache(self._find_namesakes)
-        self._users = cache(lambda file: {(e.source, e.key) for e in reader.edges_from(file)})
-        #: What a thousand namesakes share: the first place of each home, and the paths in it.
+        self._text = lru_cache(_KEPT_TEXTS)(text_search(reader).text)
+        #: What a thousand namesakes share: the first place of two homes, and the paths in it.
         self._homes: dict[object, tuple[dict[str, str], dict[str, list[str]]]] = {}
 
-    def first(self, suspect: Suspect, name: str, found: _Found) -> str | None:
-        """Return a place that may name a suspect, among those found by the search `name`."""
+    def first(self, suspect: Suspect, search: Search, found: _Found) -> str | None:
+        """Return a place that may name a suspect, among those found by a search."""
         symbol, scope = suspect.symbol, _scope(suspect.symbol)
         home_of = posixpath.dirname if scope == "folder" else str
         is_declared = bool(symbol.parent) and self._is_declared(symbol.key)
-        alike = name, symbol.key, bool(symbol.parent), scope, is_declared and symbol.qualified
+        alike = (
+            search.name,
+            symbol.key,
+            bool(symbol.parent),
+            scope,
+            is_declared and symbol.qualified,
+        )
         if alike not in self._homes:
             firsts, paths = self._homes[alike] = {}, {}
-            for path, rows in found.items():
+            for path, lines in found.items():
                 paths.setdefault(home := home_of(path), []).append(path)
-                if home not in firsts and (place := next(self._naming(suspect, path, rows), None)):
+                places = self._naming(suspect, search, path, lines)
+                if len(firsts) < 2 and home not in firsts and (place := next(places, None)):
                     firsts[home] = place
         (firsts, paths), home = self._homes[alike], home_of(symbol.path)
         at_home = (
             place
             for path in paths.get(home, ())
-            for place in self._naming(suspect, path, found[path], at_home=True)
+            for place in self._naming(suspect, search, path, found[path], at_home=True)
         )
         return next(at_home, None) or next((p for h, p in firsts.items() if h != home), None)
 
     def _naming(
-        self, suspect: Suspect, path: str, rows: list[tuple[Any, ...]], *, at_home: bool = False
+        self,
+        suspect: Suspect,
+        search: Search,
+        path: str,
+        lines: list[int],
+        *,
+        at_home: bool = False,
     ) -> Iterator[str]:
         """Yield the places in a file that are not the suspect's own, nor plainly a namesake's."""
         symbol, last = suspect.symbol, 0
         namesakes = self._namesakes(symbol.key).get(path)
-        for o in map(Occurrence._make, rows):
-            again, last = o.line == last, o.line
-            if at_home and path == symbol.path and o.line in suspect.listed_at:
+        if (
+            not at_home
+            and not symbol.parent
+            and namesakes
+            and namesakes.top_level
+            and _scope(symbol)
+        ):
+            # A file that has one of its own cannot mean ours without an import.
+            rows = map(Occurrence._make, search.digest(text) if (text := self._text(path)) else ())
+            found = [(o.line, o.zone == "string" or o.shape == "member") for o in rows]
+        else:
+            found = [(line, True) for line in lines]
+        for line, is_ours in found:
+            again, last = line == last, line
+            if at_home and path == symbol.path and line in suspect.listed_at:
                 continue
-            if at_home and path == symbol.path and suspect.first_line <= o.line <= symbol.end_line:
+            if at_home and path == symbol.path and suspect.first_line <= line <= symbol.end_line:
                 # Other code may share the line of a short definition.
                 is_shared = again and symbol.start_line == symbol.end_line
-                is_ours = is_shared and (symbol.number, symbol.key) not in self._users(symbol.file)
-            elif namesakes and o.line in namesakes.declared_at and not again:
+                is_ours = is_shared and not self._uses_itself(symbol)
+            elif namesakes and line in namesakes.declared_at and not again:
                 is_ours = bool(symbol.parent) and symbol.qualified not in namesakes.qualified
-            else:
-                # A file that has one of its own cannot mean ours without an import.
-                has_own = namesakes and namesakes.top_level and _scope(symbol)
-                is_bare = o.zone != "string" and o.shape != "member"
-                is_ours = not (has_own and is_bare) or bool(symbol.parent) or at_home
             if is_ours:
-                yield f"{path}:{o.line}"
+                yield f"{path}:{line}"
+
+    def _uses_itself(self, symbol: SymbolRow) -> bool:
+        return bool(self._reader.edges_from(symbol.file, source=symbol.number, keys=[symbol.key]))
 
     def _is_declared(self, key: str) -> bool:
         return self._reader.in_memory(
@@ -113,13 +137,21 @@ class _Places:
         return found
 
 
+def _lines(search: Search, text: FileText) -> list[int]:
+    starts = text.starts(search.needles[0], caseless=search.caseless)
+    return sorted(map(text.line_at, starts))
+
+
 def first_places(reader: IndexReader, suspects: list[Suspect]) -> dict[int, str]:
     """Return one such place for the number of each suspect that has any."""
     sought = [(s, search) for s in suspects for search in searches_for(s.symbol, documents=True)]
-    results = text_search(reader).run([search for _, search in sought])
+    # What a word is used as is dear to tell, and seldom matters here.
+    results = text_search(reader).run(
+        [s._replace(name=f"lines of {s.name}", digest=partial(_lines, s)) for _, s in sought]
+    )
     places, named = _Places(reader), dict[int, str]()
     for (suspect, search), found in zip(sought, results, strict=True):
         number = suspect.symbol.number
-        if number not in named and (place := places.first(suspect, search.name, found)):
+        if number not in named and (place := places.first(suspect, search, found)):
             named[number] = place
     return named

@@ -1,63 +1,63 @@
-"""Which symbols no edge leads to, not even a guess."""
+"""Which symbols no edge leads to, not even a guess.
+
+One edge shows that a symbol is used, so any that have been read may say so. That none does is
+said only after all that could have been linked.
+"""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import islice
 
-from gitgraph._facts.edges import HERITAGE
-from gitgraph._facts.model import FUNCTION_KINDS, Flag
-from gitgraph._facts.numbers import file_of, index_of, without_number
-from gitgraph._index import dotted_paths, totals
+from gitgraph._facts.edges import EDGE_KINDS
+from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, Flag
+from gitgraph._facts.numbers import file_of
+from gitgraph._facts.record import USED
+from gitgraph._index import totals
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._index.traces import traces
 from gitgraph._languages import conventions_of
+from gitgraph._questions.unused.heritage import unnamed_heirs
 
 #: Where a twin that only declares a definition counts.
 _ANYWHERE = None
+#: Each round links so many times more of the files that use a name.
+_GROWTH = 3
 
 
 class References:
-    """The uses in the whole graph. What many symbols share is worked out once."""
+    """The uses of the symbols of `files`. If `whole`, the graph is linked at once."""
 
-    def __init__(self, reader: IndexReader) -> None:
+    def __init__(self, reader: IndexReader, files: Collection[int], *, whole: bool) -> None:
         self._reader = reader
+        self._is_whole = whole
         #: Used from outside itself, or holding something that is.
-        self.used: set[int] = set()
-        self._reached: set[int] = set()
+        self._used: set[int] = set()
         self._used_elsewhere: set[int] = set()
-        self._bases: dict[int, set[int]] = {}
-        self._heirs: dict[int, set[int]] = {}
-        self._parents = totals.parents(reader)
-        for target, user in totals.used_symbols(reader):
-            self.used.update(set(self.around(target)).difference(self.around(user)))
-            if user is None:
-                self._reached.add(file_of(target))
-                self._used_elsewhere.update(self.around(target))
-        for kind, source, target in totals.related_symbols(reader, HERITAGE):
-            if kind == "overrides":
-                self.used.add(source)
-            else:
-                self._bases.setdefault(source, set()).add(target)
-                self._heirs.setdefault(target, set()).add(source)
-        self.importers: dict[int, list[int]] = {}
-        for file, imported in totals.file_links(reader, ["imports"]):
-            self.importers.setdefault(imported, []).append(file)
-        strings = [edge for edge in reader.derived_edges() if edge.how == dotted_paths.HOW]
-        # A test names a class in a string to replace it, not to have it loaded.
-        self._in_strings = {e.target for e in strings if not reader.is_test(reader.path(e.file))}
-        #: Seen to run, or holding something that was.
-        self.ran = {n for number in traces(reader).ran() for n in self.around(number)}
-        self.kin = cache(self._kin)
-        self.meets_outside_type = cache(self._meets_outside_type)
+        #: The files of which another one is known to use something.
+        self.reached: set[int] = set()
+        #: The sources of guesses, by their key, target and family of languages.
+        self._guessers = defaultdict[tuple[str, int, str], set[int]](set)
+        #: The symbols of which every edge has been read.
+        self._exhausted: set[int] = set()
+        self._children = cache(self._find_children)
+        self._read_guesses = cache(self._read_named)
+        self._twins = cache(self._find_twins)
+        self._has_used = cache(lambda key, at: any(map(self.is_used, self._twins(key).get(at, ()))))
+        self._inner_uses = lru_cache(1)(self._find_inner_uses)
         self.namesake_folders = cache(
             lambda key: {name for s in reader.named(key) for name in s.path.split("/")[:-1]}
         )
-        self._base_count = cache(self._count_bases)
-        self._guessers = cache(self._find_guessers)
-        self._used_namesakes = cache(self._find_used_namesakes)
-        self._inner_uses = lru_cache(1)(self._find_inner_uses)
-        self._whole_imports = cache(self._find_whole_imports)
+        if whole:
+            reader.load_all()
+        self._parents = totals.parents(reader, None if whole else files)
+        if whole:
+            for target, user in totals.used_symbols(reader):
+                self._note_use(target, user)
+            self._used.update([row[1] for row in totals.related_symbols(reader, ["overrides"])])
+        #: Seen to run, or holding something that was.
+        self.ran = {n for number in traces(reader).ran() for n in self.around(number)}
 
     def around(self, number: int | None) -> list[int]:
         """Return a symbol and those that hold it, from the inside out."""
@@ -67,26 +67,108 @@ class References:
             number = self._parents.get(number)
         return chain
 
-    def import_lines(self, importer: int, imported: int) -> list[int]:
-        """Return the lines at which one file names another as a whole."""
-        return self._whole_imports(importer).get(imported, [])
+    def inside(self, symbol: SymbolRow) -> list[SymbolRow]:
+        """Return a symbol and all that it holds."""
+        found = [symbol]
+        for holder in found:
+            found += self._children(symbol.file).get(holder.number, ())
+        return found
 
-    def _find_whole_imports(self, importer: int) -> dict[int, list[int]]:
-        lines: dict[int, list[int]] = {}
-        for edge in self._reader.edges_from(importer):
-            if not edge.by_name and not index_of(edge.target):
-                lines.setdefault(file_of(edge.target), []).append(edge.line)
-        return lines
+    def _find_children(self, file: int) -> dict[int, list[SymbolRow]]:
+        children: dict[int, list[SymbolRow]] = {}
+        for symbol in self._reader.symbols_in(file):
+            self._parents[symbol.number] = symbol.parent
+            children.setdefault(symbol.parent, []).append(symbol)
+        return children
 
-    def is_reached(self, file: int) -> bool:
-        """Return whether another file imports a file, or uses anything in it."""
-        return file in self._reached or file in self.importers
+    # Reading edges
 
-    def is_only_used_at(self, symbol: SymbolRow, lines: Collection[int]) -> bool:
-        """Return whether all uses of a symbol, but for its own, are in these lines of its file."""
-        if not lines or symbol.number in self._used_elsewhere:
+    def _note_use(self, target: int, user: int | None) -> None:
+        holders = self.around(target)
+        self._used.update(set(holders).difference(self.around(user)))
+        if user is None:
+            self.reached.add(file_of(target))
+            self._used_elsewhere.update(holders)
+
+    def _note(self, edges: Iterable[EdgeRow]) -> None:
+        for edge in edges:
+            if edge.by_name:
+                family = self._reader.file(edge.file).family
+                self._guessers[edge.key, edge.target, family].add(edge.source)
+                continue
+            if edge.kind == "overrides":
+                self._used.add(edge.source)
+            if edge.target in self._parents:  # else it is read again if its file comes to matter
+                self._note_use(
+                    edge.target, edge.source if file_of(edge.target) == edge.file else None
+                )
+
+    def _read_named(self, key: str, family: str) -> None:
+        with self._reader.linker_only():
+            self._note(self._reader.edges_named([key], family, EDGE_KINDS))
+
+    def read_files(self, files: Collection[int]) -> None:
+        """Link all of these files, in several processes."""
+        self._reader.load_files(files)
+        self._note(self._reader.linked_edges(dict.fromkeys(files)))
+
+    def read_at_home(self, symbols: Iterable[SymbolRow]) -> None:
+        """Link the names of symbols in their own files, where most have a use."""
+        wanted = defaultdict[int, set[str]](set)
+        for symbol in symbols:
+            wanted[symbol.file].add(symbol.key)
+        self._note(self._reader.linked_edges(wanted))
+
+    def read_until_used(self, symbols: list[SymbolRow], first: Collection[int]) -> None:
+        """Link each symbol's name in ever more of its users, from the `first`, until one has it."""
+        graph, count = self._reader.graph, 1
+
+        @cache
+        def users(key: str, family: str) -> Iterator[int]:
+            files = [file for file in graph.files_with(USED, key) if graph.family(file) == family]
+            return iter(sorted(files, key=lambda file: (file not in first, graph.paths[file])))
+
+        while symbols := [s for s in symbols if not self.seems_alive(s)]:
+            wanted = defaultdict[int, set[str]](set)
+            for key, family in {(s.key, graph.family(s.file)) for s in symbols}:
+                for file in islice(users(key, family), count):
+                    wanted[file].add(key)
+            if not wanted:
+                return
+            self._note(self._reader.linked_edges(wanted))
+            count *= _GROWTH
+
+    def _read_in_steps(self, symbol: SymbolRow) -> Iterator[None]:
+        """Yield before each step towards having read every edge that makes a symbol used."""
+        yield
+        if self._is_whole:
+            return
+        reader = self._reader
+        own, *held = self.inside(symbol)
+        # Whatever makes an object callable can be reached from anywhere, so it comes last.
+        for part in [own, *sorted(held, key=lambda s: s.name.startswith("__"))]:
+            if part.number not in self._exhausted:
+                self._exhausted.add(part.number)
+                self._note(reader.edges_into([part.number], EDGE_KINDS, by_name=False))
+                self._note(unnamed_heirs(reader, part))
+                yield
+        if symbol.parent or symbol.kind in FUNCTION_KINDS:
+            # An override is found by its own name, or at a class that puts it before another.
+            is_mixed = symbol.kind == "method" and len(reader.named(symbol.key)) > 1
+            keys, family = [symbol.key, *[MIXED_KEY] * is_mixed], reader.file(symbol.file).family
+            self._note(reader.edges_named(keys, family, ("overrides",)))
+        self._note(reader.edges_from(symbol.file, ("overrides",), keys=[symbol.key]))
+        yield
+
+    # What the edges that have been read show
+
+    def seems_used(self, symbol: SymbolRow, listed_at: Collection[int] = ()) -> bool:
+        """Return whether it is known to be used, elsewhere than in these lines of its file."""
+        if symbol.number not in self._used:
             return False
-        return all(edge.line in lines for edge in self._inner_uses(symbol.file)[symbol.number])
+        if not listed_at or symbol.number in self._used_elsewhere:
+            return True
+        return any(e.line not in listed_at for e in self._inner_uses(symbol.file)[symbol.number])
 
     def _find_inner_uses(self, file: int) -> defaultdict[int, list[EdgeRow]]:
         found = defaultdict[int, list[EdgeRow]](list)
@@ -95,21 +177,34 @@ class References:
                 found[number].append(edge)
         return found
 
-    def is_guessed(self, symbol: SymbolRow) -> bool:
-        """Return whether a guess by name, from outside the symbol, may mean it."""
+    def seems_guessed(self, symbol: SymbolRow) -> bool:
         family = self._reader.file(symbol.file).family
         return any(
             symbol.number not in self.around(source)
             for target in self._reader.guess_targets(symbol)
-            for source in self._guessers(symbol.key, target).get(family, ())
+            for source in self._guessers.get((symbol.key, target, family), ())
         )
 
-    def _find_guessers(self, key: str, target: int) -> dict[str, set[int]]:
-        """Return the sources of the guesses of one kind, for each family of languages."""
-        found: dict[str, set[int]] = {}
-        for source in totals.sources_of_guesses(self._reader, key, target):
-            found.setdefault(self._reader.file(file_of(source)).family, set()).add(source)
-        return found
+    def seems_alive(self, symbol: SymbolRow) -> bool:
+        return symbol.number in self._used or self.seems_guessed(symbol)
+
+    # What holds in the whole graph
+
+    def is_used(self, symbol: SymbolRow, listed_at: Collection[int] = ()) -> bool:
+        """Return whether an edge from outside a symbol, and not in these lines, leads into it."""
+        return any(self.seems_used(symbol, listed_at) for _ in self._read_in_steps(symbol))
+
+    def is_reached(self, file: int) -> bool:
+        """Return whether another file imports a file, or uses anything in it."""
+        symbols = [] if self._is_whole or file in self.reached else self._reader.symbols_in(file)
+        steps = (step for symbol in symbols for step in self._read_in_steps(symbol))
+        return any(file in self.reached for _ in steps) or file in self.reached
+
+    def is_guessed(self, symbol: SymbolRow) -> bool:
+        """Return whether a guess by name, from outside the symbol, may mean it."""
+        if self._reader.guess_targets(symbol) and not self.seems_guessed(symbol):
+            self._read_guesses(symbol.key, self._reader.file(symbol.file).family)
+        return self.seems_guessed(symbol)
 
     def has_used_twin(self, symbol: SymbolRow) -> bool:
         """Return whether it stands in for a used definition, as a build tag or an `if` chooses."""
@@ -118,61 +213,14 @@ class References:
             return False
         places = [symbol.path, _ANYWHERE]
         places += [posixpath.dirname(symbol.path)] * (conventions.name_scope == "folder")
-        name, used = without_number(symbol.qualified), self._used_namesakes(symbol.key)
-        return any((name, place) in used for place in places)
+        name = symbol.qualified.partition("#")[0]
+        return any(self._has_used(symbol.key, (name, place)) for place in places)
 
-    def _find_used_namesakes(self, key: str) -> set[tuple[str, str | None]]:
-        """Return the qualified name of each used symbol of this name, with each place it is in."""
-        return {
-            (without_number(twin.qualified), place)
-            for twin in self._reader.named(key)
-            if twin.number in self.used
-            for place in (
-                (_ANYWHERE,)
-                if twin.flags & Flag.SECONDARY
-                else (twin.path, posixpath.dirname(twin.path))
-            )
-        }
-
-    def _count_bases(self, number: int) -> int:
-        """Count the bases that a type names, but for those that call nothing of it."""
-        graph, file = self._reader.graph, file_of(number)
-        if file not in graph.rows:
-            return 1
-        facts, inert = graph.facts(file), conventions_of(graph.rows[file].tag).inert_bases
-        bases = facts.definitions[index_of(number)].bases
-        return sum([facts.key(next(iter(facts.named(base)), base)) not in inert for base in bases])
-
-    def holders(self, symbol: SymbolRow) -> list[int]:
-        """Return a symbol's parent and, if that only adds members to a type, the type."""
-        owner = self._reader.owners(symbol.file).get(symbol.number)
-        return [number for number in (symbol.parent, owner) if number]
-
-    def is_named_in_string(self, number: int) -> bool:
-        """Return whether a dotted path names this type, or one that inherits from it."""
-        return not self._in_strings.isdisjoint(_closure({number}, self._heirs))
-
-    def has_bases(self, number: int) -> bool:
-        return bool(self._base_count(number))
-
-    def _meets_outside_type(self, number: int) -> bool:
-        """Return whether this type, or one that it is mixed into, has a base outside the graph."""
-        return any(map(self._has_outside_base, self.kin(number)))
-
-    def _kin(self, number: int) -> set[int]:
-        """Return the types whose code can run on an object of this one."""
-        return {number} | {
-            n for n in _closure(_closure({number}, self._heirs), self._bases) if n in self._parents
-        }
-
-    def _has_outside_base(self, number: int) -> bool:
-        known = [base for base in self._bases.get(number, ()) if base in self._parents]
-        return self._base_count(number) > len(known)
-
-
-def _closure(start: set[int], steps: dict[int, set[int]]) -> set[int]:
-    found, pending = set(start), list(start)
-    while pending:
-        pending += (new := steps.get(pending.pop(), set()) - found)
-        found |= new
-    return found
+    def _find_twins(self, key: str) -> dict[tuple[str, str | None], list[SymbolRow]]:
+        """Return the symbols of one name, by their qualified name and each place they are in."""
+        twins: dict[tuple[str, str | None], list[SymbolRow]] = {}
+        for twin in self._reader.named(key):
+            places = (twin.path, posixpath.dirname(twin.path))
+            for place in (_ANYWHERE,) if twin.flags & Flag.SECONDARY else places:
+                twins.setdefault((twin.qualified.partition("#")[0], place), []).append(twin)
+        return twins

@@ -1,0 +1,133 @@
+"""The bases and the heirs of types, linked as far as they are asked for."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Final
+
+from gitgraph._facts.edges import EdgeKinds
+from gitgraph._facts.model import Use
+from gitgraph._facts.numbers import file_of, index_of
+from gitgraph._facts.record import DEFINED, USED
+from gitgraph._index import dotted_paths, totals
+from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
+from gitgraph._languages import conventions_of
+
+_KINDS: Final[EdgeKinds] = ("inherits", "implements")
+
+
+def unnamed_heirs(reader: IndexReader, symbol: SymbolRow) -> list[EdgeRow]:
+    """Return the edges from the types that fit an interface without naming it."""
+    if symbol.kind != "interface" or not conventions_of(symbol.tag).structural_interfaces:
+        return []
+    family = reader.file(symbol.file).family
+
+    def by_interface() -> dict[int, list[EdgeRow]]:
+        files = [file for file in reader.graph.rows if reader.graph.family(file) == family]
+        reader.load_files(files)
+        found: dict[int, list[EdgeRow]] = {}
+        for edge in reader.linked_edges(dict.fromkeys(files)):
+            if edge.kind in _KINDS:
+                found.setdefault(edge.target, []).append(edge)
+        return found
+
+    return reader.in_memory(f"fitting {family}", by_interface).get(symbol.number, [])
+
+
+class Heritage:
+    """If `whole`, the graph is linked at once."""
+
+    def __init__(self, reader: IndexReader, *, whole: bool) -> None:
+        self._reader = reader
+        self._bases: Callable[[int], Iterable[int]] = cache(self._find_bases)
+        self._heirs: Callable[[int], Iterable[int]] = cache(self._find_heirs)
+        self._is_in_string: Callable[[int], bool] = cache(self._find_string)
+        if whole:
+            bases: dict[int, set[int]] = {}
+            heirs: dict[int, set[int]] = {}
+            for _, source, target in totals.related_symbols(reader, _KINDS):
+                bases.setdefault(source, set()).add(target)
+                heirs.setdefault(target, set()).add(source)
+            self._bases, self._heirs = lambda n: bases.get(n, ()), lambda n: heirs.get(n, ())
+            loaded = {edge.target for edge in reader.derived_edges() if self._loads(edge)}
+            self._is_in_string = loaded.__contains__
+        self.kin = cache(self._kin)
+        self.meets_outside_type = cache(self._meets_outside_type)
+        self.is_named_in_string = cache(self._is_named_in_string)
+        self._base_count = cache(self._count_bases)
+
+    def _find_heirs(self, number: int) -> set[int]:
+        if not (symbol := self._reader.find_symbol(number)):
+            return set()
+        edges = self._reader.edges_into([number], _KINDS, by_name=False)
+        return {edge.source for edge in edges + unnamed_heirs(self._reader, symbol)}
+
+    def _find_bases(self, number: int) -> set[int]:
+        """Look where a type is defined, and where a block adds to it."""
+        reader, graph = self._reader, self._reader.graph
+        if not (symbol := reader.find_symbol(number)):
+            return set()
+        files = {symbol.file} | {
+            file
+            for name in reader.names(number)
+            for file in {*graph.files_with(DEFINED, name), *graph.files_with(USED, name)}
+            if any(d.kind == "extension" for d in graph.facts(file).definitions)
+        }
+        wanted = {}
+        for file in files:
+            facts = graph.facts(file)
+            written = [r for r in facts.references if r[0] == Use.INHERIT]
+            wanted[file] = {symbol.key, symbol.name, *map(facts.reference_key, written)}
+        edges = [*reader.linked_edges(wanted), *reader.derived_edges(_KINDS)]
+        return {e.target for e in edges if e.source == number and e.kind in _KINDS and e.target > 0}
+
+    def _loads(self, edge: EdgeRow) -> bool:
+        # A test names a class in a string to replace it, not to have it loaded.
+        reader = self._reader
+        return edge.how == dotted_paths.HOW and not reader.is_test(reader.path(edge.file))
+
+    def _find_string(self, number: int) -> bool:
+        symbol = self._reader.find_symbol(number)
+        return bool(symbol and any(map(self._loads, dotted_paths.edges_into(self._reader, symbol))))
+
+    def _is_named_in_string(self, number: int) -> bool:
+        """Return whether a dotted path names this type, or one that inherits from it."""
+        return any(map(self._is_in_string, _closure({number}, self._heirs)))
+
+    def holders(self, symbol: SymbolRow) -> list[int]:
+        """Return a symbol's parent and, if that only adds members to a type, the type."""
+        is_shown = not symbol.parent or self._reader.find_symbol(symbol.parent)
+        owner = None if is_shown else self._reader.owners(symbol.file).get(symbol.number)
+        return [number for number in (symbol.parent, owner) if number]
+
+    def _count_bases(self, number: int) -> int:
+        """Count the bases that a type names, but for those that call nothing of it."""
+        graph, file = self._reader.graph, file_of(number)
+        if file not in graph.rows:
+            return 1
+        facts, inert = graph.facts(file), conventions_of(graph.rows[file].tag).inert_bases
+        bases = facts.definitions[index_of(number)].bases
+        return sum([facts.key(next(iter(facts.named(base)), base)) not in inert for base in bases])
+
+    def has_bases(self, number: int) -> bool:
+        return bool(self._base_count(number))
+
+    def _meets_outside_type(self, number: int) -> bool:
+        """Return whether this type, or one that it is mixed into, has a base outside the graph."""
+        return self._has_outside_base(number) or any(map(self._has_outside_base, self.kin(number)))
+
+    def _kin(self, number: int) -> set[int]:
+        """Return the types whose code can run on an object of this one."""
+        related = _closure(_closure({number}, self._heirs), self._bases)
+        return {number, *filter(self._reader.find_symbol, related)}
+
+    def _has_outside_base(self, number: int) -> bool:
+        count = self._base_count(number)
+        return bool(count) and count > len([*filter(self._reader.find_symbol, self._bases(number))])
+
+
+def _closure(start: set[int], steps: Callable[[int], Iterable[int]]) -> set[int]:
+    found, pending = set(start), list(start)
+    while pending:
+        pending += (new := set(steps(pending.pop())) - found)
+        found |= new
+    return found
