@@ -1,9 +1,10 @@
 """Filling an index's tables with just the symbols and edges that a question needs."""
 
 import marshal
-from collections.abc import Callable, Collection, Generator, Iterable, Mapping
-from contextlib import closing
-from functools import partial
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import TypeVar
 
 from gitgraph._facts.model import SYMBOL_BITS
 from gitgraph._facts.record import USED
@@ -13,8 +14,12 @@ from gitgraph._index.rows import read_rows
 from gitgraph._index.tree_index import TreeIndex
 from gitgraph._link.dependencies import pack
 from gitgraph._link.edges import Edge
+from gitgraph._processes import cores
 from gitgraph._reporter import Reporter
 
+_T = TypeVar("_T")
+#: A file, some keys, their edges, and the looks behind those.
+_Part = tuple[int, set[str], Collection[Row], set[int]]
 #: Fewer files are not worth other processes.
 MANY_FILES = 200
 #: The facts of fewer files are kept once they are listed, since linking is likely to follow.
@@ -72,20 +77,52 @@ class LazyGraph(FileGraph):
 
     def link(self, wanted: Mapping[int, set[str] | None]) -> None:
         """Store each file's edges with the given keys; with None, all its edges."""
-        ready: list[Callable[[], None]] = []
-        for done, file in enumerate(sorted(wanted, key=self.paths.__getitem__), 1):
-            if len(wanted) > 1:  # else it is one step of some longer work
-                self._reporter.progress("Linking", done, len(wanted))
+        with self.linking(wanted):
+            pass
+
+    @contextmanager
+    def linking(self, wanted: Mapping[int, set[str] | None]) -> Iterator[None]:
+        """Do as `link` does, by the end of the block. Another process may work during it."""
+        whole, parts = [], []
+        for file in sorted(wanted, key=self.paths.__getitem__):
             keys, (present, _) = wanted[file], self._stored(file)
             if present is not None and (keys is None or len(present) > _MANY_KEYS):
-                ready.append(partial(self._store_whole, self.link_whole(file)))
+                whole.append(file)
             elif present is not None and keys and (fresh := keys - present):
-                ready.append(partial(self._store_part, file, fresh, *self.edges(file, fresh)))
-            if ready and (len(ready) == _BATCH or done == len(wanted)):
+                parts.append((file, fresh))
+        with self._sharing(parts) as results:
+            yield
+            for batch in self._in_batches(results, len(parts)):
                 with self._view.writing("edges", "links"):
-                    for store in ready:
-                        store()
-                ready.clear()
+                    for result in batch:
+                        self._store_part(*result)
+        for files in self._in_batches(map(self.link_whole, whole), len(whole)):
+            with self._view.writing("edges", "links"):
+                for linked in files:
+                    self._store_whole(linked)
+
+    @contextmanager
+    def _sharing(self, jobs: list[tuple[int, set[str]]]) -> Iterator[Iterator[_Part]]:
+        """Give the block what yields the results of the jobs."""
+        store = self._view.store_path
+        if len(jobs) < MANY_FILES or self.mounts or not store or cores() < 2:
+            yield ((*job, *self.edges(*job)) for job in jobs)
+            return
+        from gitgraph._index.sharing import Sharing
+
+        sharing = Sharing(jobs, store, self._view.get("store"), read_rows(self._db))
+        with closing(sharing):
+            yield sharing.results(self)
+        CODE.check(workers=True)
+
+    def _in_batches(self, results: Iterator[_T], count: int) -> Iterator[list[_T]]:
+        for start in range(0, count, _BATCH):
+            batch = []
+            for result in islice(results, _BATCH):
+                batch.append(result)
+                if count > 1:  # else it is one step of some longer work
+                    self._reporter.progress("Linking", start + len(batch), count)
+            yield batch
 
     def _stored(self, file: int) -> tuple[set[str] | None, bytes]:
         """Return the keys of a file's stored edges, None for all, and what they depend on."""
@@ -93,10 +130,12 @@ class LazyGraph(FileGraph):
         row = self._db.execute(query, (file,)).fetchone()
         return (marshal.loads(row[0]), row[1]) if row else (set(), b"")
 
-    def _store_part(self, file: int, keys: set[str], edges: set[Edge], looks: set[int]) -> None:
+    def _store_part(
+        self, file: int, keys: set[str], edges: Collection[Row], looks: set[int]
+    ) -> None:
         present, earlier = self._stored(file)
         if present is not None:
-            rows = [(file, *edge) for edge in edges if edge.key not in present]
+            rows = [(file, *edge) for edge in edges if edge[0] not in present]
             self._db.executemany(f"INSERT INTO edges VALUES {_EDGE}", rows)
             state = (file, marshal.dumps(keys | present), pack(looks, earlier))
             self._db.execute("REPLACE INTO links VALUES (?, ?, ?, NULL)", state)

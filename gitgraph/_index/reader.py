@@ -349,10 +349,19 @@ class IndexReader:
             edges = [edge for edge in edges if edge.key in keys]
         return edges if kinds is EDGE_KINDS else [edge for edge in edges if edge.kind in kinds]
 
+    @contextmanager
+    def linking(self, wanted: Mapping[int, set[str] | None]) -> Iterator[None]:
+        """Link the given keys in each file, or with None all, while the block does other work."""
+        if self._all_linked or self.view.cache_get("all linked"):
+            yield
+            return
+        with self._lazy.linking(wanted):
+            yield
+
     def linked_edges(self, wanted: Mapping[int, set[str] | None]) -> Iterator[EdgeRow]:
         """Yield the linker's edges that have the given keys in each file; with None, all."""
-        if not self._all_linked and not self.view.cache_get("all linked"):
-            self._lazy.link(wanted)
+        with self.linking(wanted):
+            pass
         for file, keys in wanted.items():
             rows = self.view.db.execute("SELECT * FROM edges WHERE file = ?", (file,)).fetchall()
             yield from map(

@@ -1,6 +1,6 @@
 """The bases and the heirs of types, linked as far as they are asked for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Final
 
@@ -50,7 +50,7 @@ class Heritage:
             self._bases, self._heirs = lambda n: bases.get(n, ()), lambda n: heirs.get(n, ())
             loaded = {edge.target for edge in reader.derived_edges() if self._loads(edge)}
             self._is_in_string = loaded.__contains__
-        self.kin = cache(self._kin)
+        self.kin = cache(lambda number: set(self._each_of_kin(number)))
         self.meets_outside_type = cache(self._meets_outside_type)
         self.is_named_in_string = cache(self._is_named_in_string)
         self._base_count = cache(self._count_bases)
@@ -91,7 +91,7 @@ class Heritage:
 
     def _is_named_in_string(self, number: int) -> bool:
         """Return whether a dotted path names this type, or one that inherits from it."""
-        return any(map(self._is_in_string, _closure({number}, self._heirs)))
+        return any(map(self._is_in_string, _closure(number, self._heirs, set())))
 
     def holders(self, symbol: SymbolRow) -> list[int]:
         """Return a symbol's parent and, if that only adds members to a type, the type."""
@@ -113,21 +113,25 @@ class Heritage:
 
     def _meets_outside_type(self, number: int) -> bool:
         """Return whether this type, or one that it is mixed into, has a base outside the graph."""
-        return self._has_outside_base(number) or any(map(self._has_outside_base, self.kin(number)))
+        return any(map(self._has_outside_base, self._each_of_kin(number)))
 
-    def _kin(self, number: int) -> set[int]:
-        """Return the types whose code can run on an object of this one."""
-        related = _closure(_closure({number}, self._heirs), self._bases)
-        return {number, *filter(self._reader.find_symbol, related)}
+    def _each_of_kin(self, number: int) -> Iterator[int]:
+        """Yield the types whose code can run on an object of this one, the nearest first."""
+        seen: set[int] = set()
+        for heir in _closure(number, self._heirs, set()):
+            related = _closure(heir, self._bases, seen)
+            yield from (n for n in related if n == number or self._reader.find_symbol(n))
 
     def _has_outside_base(self, number: int) -> bool:
         count = self._base_count(number)
         return bool(count) and count > len([*filter(self._reader.find_symbol, self._bases(number))])
 
 
-def _closure(start: set[int], steps: Callable[[int], Iterable[int]]) -> set[int]:
-    found, pending = set(start), list(start)
-    while pending:
-        pending += (new := set(steps(pending.pop())) - found)
-        found |= new
-    return found
+def _closure(start: int, steps: Callable[[int], Iterable[int]], seen: set[int]) -> Iterator[int]:
+    """Yield what steps lead to and was not `seen`, each before the steps from it are taken."""
+    pending = [start]
+    for number in pending:
+        if number not in seen:
+            seen.add(number)
+            yield number
+            pending += steps(number)

@@ -7,13 +7,14 @@ said only after all that could have been linked.
 import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, lru_cache
 from itertools import islice
 
 from gitgraph._facts.edges import EDGE_KINDS
 from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, Flag
 from gitgraph._facts.numbers import file_of
-from gitgraph._facts.record import USED
+from gitgraph._facts.record import DEFINED, USED
 from gitgraph._index import totals
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._index.traces import traces
@@ -24,6 +25,11 @@ from gitgraph._questions.unused.heritage import unnamed_heirs
 _ANYWHERE = None
 #: Each round links so many times more of the files that use a name.
 _GROWTH = 3
+
+
+def _is_special(symbol: SymbolRow) -> bool:
+    """Return whether its uses may be anywhere, as those of a constructor or an operator."""
+    return bool(symbol.flags & Flag.CONSTRUCTOR) or symbol.name.startswith("__")
 
 
 class References:
@@ -112,12 +118,25 @@ class References:
         self._reader.load_files(files)
         self._note(self._reader.linked_edges(dict.fromkeys(files)))
 
-    def read_at_home(self, symbols: Iterable[SymbolRow]) -> None:
-        """Link the names of symbols in their own files, where most have a use."""
+    @contextmanager
+    def reading_at_home(self, symbols: Iterable[SymbolRow]) -> Iterator[None]:
+        """Link names in their symbols' own files, where most have a use, during the block."""
         wanted = defaultdict[int, set[str]](set)
         for symbol in symbols:
             wanted[symbol.file].add(symbol.key)
+        with self._reader.linking(wanted):
+            yield
         self._note(self._reader.linked_edges(wanted))
+
+    def preparing(self, symbols: Iterable[SymbolRow]) -> AbstractContextManager[None]:
+        """Link during the block most of what `is_used` will need for these symbols."""
+        graph, wanted = self._reader.graph, defaultdict[int, set[str]](set)
+        parts = [part for symbol in symbols for part in self.inside(symbol)]
+        for key, family in {(p.key, graph.family(p.file)) for p in parts if not _is_special(p)}:
+            for file in {*graph.files_with(USED, key), *graph.files_with(DEFINED, key)}:
+                if graph.family(file) == family:
+                    wanted[file].add(key)
+        return self._reader.linking(wanted)
 
     def read_until_used(self, symbols: list[SymbolRow], first: Collection[int]) -> None:
         """Link each symbol's name in ever more of its users, from the `first`, until one has it."""
@@ -145,8 +164,7 @@ class References:
             return
         reader = self._reader
         own, *held = self.inside(symbol)
-        # Whatever makes an object callable can be reached from anywhere, so it comes last.
-        for part in [own, *sorted(held, key=lambda s: s.name.startswith("__"))]:
+        for part in [own, *sorted(held, key=_is_special)]:
             if part.number not in self._exhausted:
                 self._exhausted.add(part.number)
                 self._note(reader.edges_into([part.number], EDGE_KINDS, by_name=False))

@@ -4,10 +4,11 @@ Each step only drops what the verdicts would drop as well, and the cheapest step
 """
 
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 from gitgraph._facts.model import Flag
+from gitgraph._index import dotted_paths
+from gitgraph._questions.completeness.reflection import Reflection
 from gitgraph._questions.unused import implicit
 from gitgraph._questions.unused.names import first_places
 from gitgraph._questions.unused.source import DefinitionSource, FileSource, Sources
@@ -27,27 +28,37 @@ def _words(text: str) -> list[str]:
     return text.encode().translate(_WORDS).decode().split()
 
 
-def _plainly_named(files: list[FileSource]) -> Callable[[DefinitionSource], bool]:
-    """Return a quick test that `first_places` would find a place, among these files alone."""
-    in_files, in_strangers = Counter[str](), set[str]()
-    for file in files:
-        symbols = [definition.symbol for definition in file.definitions]
-        words = set() if "\0" in (text := file.text) else set(_words(text))
-        in_strangers |= words.difference([s.key for s in symbols])
-        in_files.update(words.difference([s.key for s in symbols if s.flags & Flag.SECONDARY]))
+class _Words:
+    """A quick test that `first_places` would find a place, from these files alone."""
 
-    def is_named(definition: DefinitionSource) -> bool:
+    def __init__(self, files: list[FileSource]) -> None:
+        self._in_files, self._in_strangers = Counter[str](), set[str]()
+        #: For each file, how often the names of its symbols stand there.
+        self._own: dict[int, dict[str, int]] = {}
+        for file in files:
+            symbols = [definition.symbol for definition in file.definitions]
+            counts = Counter(() if "\0" in (text := file.text) else _words(text))
+            words = counts.keys() - [s.key for s in symbols if s.flags & Flag.SECONDARY]
+            self._own[file.number] = {s.key: counts[s.key] for s in symbols if s.key in words}
+            self._in_strangers |= words.difference(self._own[file.number])
+            self._in_files.update(words)
+
+    def has(self, definition: DefinitionSource) -> bool:
+        name, symbol, file = definition.name, definition.symbol, definition.file
+        if name != symbol.key:
+            return False
         # Unlike a name at the top of a file, a member may be meant wherever its name stands.
-        name = definition.name
-        is_shared = definition.is_nested and in_files[name] > 1
-        return name == definition.symbol.key and (is_shared or name in in_strangers)
-
-    return is_named
+        if name in self._in_strangers or (definition.is_nested and self._in_files[name] > 1):
+            return True
+        count = self._own[file.number].get(name, 0)
+        if count < 2 or definition.listed_at:
+            return False
+        return count > file.lines(definition.first_line, symbol.end_line).count(name)
 
 
 def shortlist(sources: Sources, files: list[FileSource]) -> Shortlist:
     reader, references = sources.reader, sources.references
-    product, is_named = {file.number for file in files}, _plainly_named(files)
+    product = {file.number for file in files}
 
     def idle(definitions: list[DefinitionSource]) -> list[DefinitionSource]:
         return [
@@ -58,14 +69,16 @@ def shortlist(sources: Sources, files: list[FileSource]) -> Shortlist:
             )
         ]
 
-    # What is public has a doubt, and what has a doubt is not listed if any text names it.
     judged = [d for file in files for d in file.definitions if d.is_judged]
-    left = [d for d in judged if not (is_named(d) and d.is_public)]
+    left, public = [d for d in judged if not d.is_public], [d for d in judged if d.is_public]
     if 2 * len(left) > len(judged):
         references.read_files(product)
-        left = idle(left)
+        left, public = idle(left), idle(public)
     left = [d for d in left if not implicit.is_known_by_its_look(d)]
-    references.read_at_home([d.symbol for d in left if not d.is_public])
+    with references.reading_at_home([d.symbol for d in left]):
+        # What is public has a doubt, and what has a doubt is not listed if any text names it.
+        words = _Words(files)
+        left += [d for d in public if not (words.has(d) or implicit.is_known_by_its_look(d))]
     left = idle(left)
     named = first_places(reader, [d.as_suspect for d in left])
     left = [d for d in left if not (d.symbol.number in named and d.is_public)]
@@ -74,4 +87,12 @@ def shortlist(sources: Sources, files: list[FileSource]) -> Shortlist:
     candidates = {d.symbol.number for d in left}
     holders = {n for number in candidates for n in references.around(number)} - candidates
     references.read_until_used([*filter(None, map(reader.find_symbol, holders))], product)
+    around = [s for s in map(reader.find_symbol, holders) if s and not references.seems_alive(s)]
+    with references.preparing([*[d.symbol for d in left], *around]):
+        # Meanwhile, the searches that the verdicts are about to make.
+        Reflection(
+            reader, [d.symbol for d in left if not (d.is_public or d.symbol.number in named)]
+        )
+        for definition in {d.symbol.tag: d for d in left}.values():
+            dotted_paths.edges_into(reader, definition.symbol)
     return Shortlist(candidates, holders)

@@ -1,0 +1,90 @@
+"""Linking some names in many files, with another process that helps from the far end."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from gitgraph._index.files import FileGraph, Row
+from gitgraph._index.stack import DEEP_STACK
+from gitgraph._index.store import Store
+from gitgraph._processes import Worker, receive, send
+
+_BATCH = 12
+#: A file, and the keys of the edges that are wanted.
+Job = tuple[int, set[str]]
+#: A job, the fields of its edges, and the looks behind them.
+Done = tuple[int, set[str], Collection[Row], set[int]]
+
+
+class Sharing:
+    """The other process starts at once, and this one joins in when it has nothing else to do."""
+
+    def __init__(self, jobs: list[Job], store_path: str, token: str, listing: list[Row]) -> None:
+        self._jobs = deque(jobs)
+        self._taken: list[Job] = []
+        self._done: deque[Done] = deque()
+        self._worker: Worker | None = None
+        self._thread = threading.Thread(
+            target=self._drive, args=(store_path, token, listing), daemon=True
+        )
+        with suppress(OSError, RuntimeError):  # the system allows no more processes or threads
+            self._worker = Worker(__name__)
+            self._thread.start()
+
+    def _drive(self, *settings: Any) -> None:
+        assert self._worker is not None
+        is_well = self._worker.ask(*settings)
+        while is_well and self._jobs:
+            with suppress(IndexError):
+                while len(self._taken) < _BATCH:
+                    self._taken.append(self._jobs.pop())
+            if is_well := self._taken and (results := self._worker.ask(*self._taken)):
+                self._done += results
+                self._taken = []
+
+    def results(self, graph: FileGraph) -> Iterator[Done]:
+        """Yield each job's result once, in any order."""
+        while self._jobs:
+            try:
+                job = self._jobs.popleft()
+            except IndexError:
+                break
+            yield do(graph, job)
+            while self._done:
+                yield self._done.popleft()
+        if self._thread.is_alive():
+            self._thread.join()
+        yield from self._done
+        # What the other process failed at, so that its error is raised here.
+        yield from [do(graph, job) for job in self._taken]
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.close()
+
+
+def do(graph: FileGraph, job: Job) -> Done:
+    edges, looks = graph.edges(*job)
+    return *job, list(map(tuple, edges)), looks
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.disable()
+    jobs, answers = sys.stdin.buffer, sys.stdout.buffer
+    store_path, token, listing = receive(jobs)
+    store = Store(store_path)
+    if store.token() != token:
+        return  # the file has been replaced, and numbers its records in another way
+    graph = FileGraph(store, listing)
+    send(answers, True)
+    with DEEP_STACK:
+        while batch := receive(jobs):
+            send(answers, [do(graph, job) for job in batch])
+    os._exit(0)
