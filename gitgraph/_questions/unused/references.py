@@ -13,7 +13,7 @@ from itertools import islice
 
 from gitgraph._facts.edges import EDGE_KINDS
 from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, Flag
-from gitgraph._facts.numbers import file_of
+from gitgraph._facts.numbers import file_of, without_number
 from gitgraph._facts.record import DEFINED, USED
 from gitgraph._index import totals
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
@@ -231,7 +231,7 @@ class References:
             return False
         places = [symbol.path, _ANYWHERE]
         places += [posixpath.dirname(symbol.path)] * (conventions.name_scope == "folder")
-        name = symbol.qualified.partition("#")[0]
+        name = without_number(symbol.qualified)
         return any(self._has_used(symbol.key, (name, place)) for place in places)
 
     def _find_twins(self, key: str) -> dict[tuple[str, str | None], list[SymbolRow]]:
@@ -240,5 +240,5 @@ class References:
         for twin in self._reader.named(key):
             places = (twin.path, posixpath.dirname(twin.path))
             for place in (_ANYWHERE,) if twin.flags & Flag.SECONDARY else places:
-                twins.setdefault((twin.qualified.partition("#")[0], place), []).append(twin)
+                twins.setdefault((without_number(twin.qualified), place), []).append(twin)
         return twins
