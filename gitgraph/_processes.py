@@ -120,8 +120,11 @@ class Worker:
 
     def ask(self, *message: "Any") -> "Any":
         """Return the worker's answer, or None if it died."""
-        assert self.process.stdout is not None
         self.tell(*message)
+        return self.answer()
+
+    def answer(self) -> "Any":
+        assert self.process.stdout is not None
         return receive(self.process.stdout)
 
     def close(self) -> None:

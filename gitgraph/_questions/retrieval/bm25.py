@@ -12,7 +12,7 @@ from gitgraph._errors import UsageError
 from gitgraph._facts.numbers import file_of, index_of, module_of
 from gitgraph._index.caches import with_cache
 from gitgraph._index.reader import IndexReader
-from gitgraph._questions.retrieval.words import bucket_of, query_terms
+from gitgraph._questions.retrieval.words import EXTRA, bucket_of, query_terms
 
 _T = TypeVar("_T")
 _NAME = "words"
@@ -98,11 +98,12 @@ class Index:
         query = "SELECT terms FROM postings WHERE segment = ? AND bucket = ?"
         for segment, (symbols, files, lengths) in self._segments.items():
             for (row,) in self._db.execute(query, (segment, bucket_of(term))):
-                body, extra = [memoryview(p.get(term, b"")).cast("I") for p in marshal.loads(row)]
-                counts = Counter(body)
+                marked = Counter(memoryview(marshal.loads(row).get(term, b"")).cast("I"))
+                counts = {d: count for d, count in marked.items() if d < EXTRA}
                 for document, count in counts.items():
                     in_files[files[document]] += count
-                counts.update(extra)
+                for document in marked.keys() - counts.keys():
+                    counts[document - EXTRA] = counts.get(document - EXTRA, 0) + marked[document]
                 in_symbols += [(symbols[d], n, lengths[d]) for d, n in counts.items() if symbols[d]]
         del in_files[0]
         floor, slope = _K1 * (1 - _B), _K1 * _B * self.documents / self._total_length

@@ -16,14 +16,15 @@ from gitgraph._git.worktree import read_source
 from gitgraph._index.reader import IndexReader
 from gitgraph._processes import Worker, cores
 from gitgraph._questions.retrieval import segments
-from gitgraph._questions.retrieval.segments import Builder, Segment, Source
+from gitgraph._questions.retrieval.segments import Builder, Progress, Segment, Source
 
 _MAX_SOURCE_BYTES = 256 << 20
 #: Fewer files are not worth another process.
 MANY_FILES = 200
-_BATCH = 80
+_BATCH = 50
 #: While the other process has so many batches to do, this one does the next itself.
 _BACKLOG = 3
+_SYMBOLS_AT_ONCE = 15_000
 _NUMBER_BYTES = 8
 
 
@@ -35,14 +36,20 @@ def update(reader: IndexReader, db: sqlite3.Connection) -> None:
     }
     kept = _strike_out(db, wanted)
     lacking = {file: reader.file(file).blob for file in wanted if file not in kept}
+    unstored: list[tuple[object, ...]] = []
     # What the other process fails at is done here, so that its error is raised.
     for in_parallel in (True, False) if len(lacking) >= MANY_FILES and cores() > 1 else (False,):
         build = _build_in_parallel if in_parallel else _build
-        with closing(build(_batches(reader, dict(lacking)))) as built:
-            for segment in built:
-                _store(db, segment, wanted)
-                for text in segment.texts:
-                    del lacking[text[0]]
+        with closing(build(reader, _batches(reader, dict(lacking)))) as built:
+            for symbols, ready in built:
+                unstored += symbols
+                if len(unstored) > _SYMBOLS_AT_ONCE or (ready and unstored):
+                    reader.graph.store_symbols(unstored)
+                    unstored.clear()
+                for segment in map(Segment._make, ready):
+                    _store(db, segment, wanted)
+                    for text in segment.texts:
+                        del lacking[text[0]]
 
 
 def _strike_out(db: sqlite3.Connection, wanted: Mapping[int, bytes]) -> set[int]:
@@ -82,48 +89,64 @@ def _store(db: sqlite3.Connection, segment: Segment, versions: Mapping[int, byte
 def _batches(reader: IndexReader, blobs: Mapping[int, str]) -> Iterator[list[Source]]:
     sources, done = _sources(reader, blobs), 0
     while batch := dict(islice(sources, _BATCH)):
-        reader.load_symbols(batch)
-        yield [(f, list(map(tuple, reader.symbols_in(f))), data) for f, data in batch.items()]
+        yield [
+            (f, reader.path(f), tuple(reader.graph.record(f)), data) for f, data in batch.items()
+        ]
         done += len(batch)
         reader.reporter.progress("Indexing words", done, len(blobs))
 
 
-def _build(batches: Iterator[list[Source]]) -> Generator[Segment, None, None]:
+def _add(reader: IndexReader, builder: Builder, batch: list[Source]) -> Progress:
+    done: Progress = [], []
+    for source in batch:
+        with reader.graph.reading(source[0]):
+            for whole, part in zip(done, builder.add([source]), strict=True):
+                whole += part
+    return done
+
+
+def _build(reader: IndexReader, batches: Iterator[list[Source]]) -> Generator[Progress, None, None]:
     builder = Builder()
     for batch in batches:
-        yield from builder.add(batch)
-    yield from builder.close()
+        yield _add(reader, builder, batch)
+    yield builder.close()
 
 
-def _build_in_parallel(batches: Iterator[list[Source]]) -> Generator[Segment, None, None]:
-    """This process lists symbols and reads files, which takes about as long as it takes another
-    to count their words."""
+def _build_in_parallel(
+    reader: IndexReader, batches: Iterator[list[Source]]
+) -> Generator[Progress, None, None]:
+    """This process reads the files and stores the symbols, and counts words when that is done."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     builder = Builder()
-    asked: deque[Future[list[tuple[object, ...]] | None]] = deque()
+    asked: deque[Future[Progress | None]] = deque()
 
-    def answer() -> Iterator[Segment]:
-        return map(Segment._make, asked.popleft().result() or ())
+    def ask(batch: list[Source]) -> None:
+        # With a thread for each direction, the other process never waits for this one.
+        writer.submit(worker.tell, *batch)
+        asked.append(listener.submit(worker.answer))
 
-    with ThreadPoolExecutor(1) as thread:
+    def answer() -> Progress:
+        return asked.popleft().result() or ([], [])
+
+    with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as listener:
         try:
-            thread.submit(int)
+            writer.submit(int), listener.submit(int)
             worker = Worker(segments.__name__)
         except (OSError, RuntimeError):  # the system allows no more processes or threads
             return
         with closing(worker):
             for batch in batches:
                 while asked and asked[0].done():
-                    yield from answer()
+                    yield answer()
                 if len(asked) < _BACKLOG:
-                    asked.append(thread.submit(worker.ask, *batch))
+                    ask(batch)
                 else:
-                    yield from builder.add(batch)
-            asked.append(thread.submit(worker.ask))
-            yield from builder.close()
+                    yield _add(reader, builder, batch)
+            ask([])
+            yield builder.close()
             while asked:
-                yield from answer()
+                yield answer()
 
 
 def _sources(reader: IndexReader, blobs: Mapping[int, str]) -> Iterator[tuple[int, bytes]]:

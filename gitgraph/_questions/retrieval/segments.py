@@ -1,5 +1,5 @@
 """Counting the terms of some files into a segment of the index of words. It needs only their
-symbols and text, so any process can do this work."""
+records and text, so any process can do this work."""
 
 import gc
 import marshal
@@ -8,18 +8,21 @@ import signal
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from operator import attrgetter, iadd
 from struct import Struct
 from typing import Any, NamedTuple
 
-from gitgraph._facts.model import HIDDEN_KINDS
-from gitgraph._facts.numbers import index_of
+from gitgraph._facts.codec import decode_into
+from gitgraph._facts.describe import symbol_rows
+from gitgraph._facts.model import Facts
+from gitgraph._facts.numbers import index_of, module_of
+from gitgraph._facts.record import Content
 from gitgraph._index.entries import SymbolRow
 from gitgraph._processes import receive, send
 from gitgraph._questions.retrieval.units import line_owners
-from gitgraph._questions.retrieval.words import bucket_of, terms, word_terms
+from gitgraph._questions.retrieval.words import EXTRA, bucket_of, terms, word_terms
 from gitgraph._text import source_lines
 
 #: A word of a symbol's name counts as this many more in its body.
@@ -34,8 +37,10 @@ _DOCUMENT = Struct("I")
 #: regular expression.
 _SPACES = bytes([b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256)])
 
-#: A file's number, the fields of its symbols, and its content.
-Source = tuple[int, Sequence[tuple[Any, ...]], bytes]
+#: A file's number and path, the fields of its record, and its content.
+Source = tuple[int, str, tuple[bytes, ...], bytes]
+#: The rows of some files' symbols, and the fields of the segments that are ready.
+Progress = tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]
 
 
 class Segment(NamedTuple):
@@ -48,8 +53,7 @@ class Segment(NamedTuple):
     symbols: bytes
     files: bytes
     lengths: bytes
-    #: Marshalled dictionaries. For each occurrence of a term, they list its document: apart for
-    #: the text, and for the names and paths that add to a symbol but not to its file.
+    #: Marshalled dictionaries, which list the document of each occurrence of a term.
     buckets: dict[int, bytes]
 
 
@@ -111,34 +115,38 @@ class Builder:
         self._bytes = 0
         self._texts: list[tuple[int, int, int, int, int, bytes]] = []
         self._documents: list[tuple[int, int, int]] = []
-        self._body, self._extra = _Postings(), _Postings()
+        self._postings = _Postings()
 
-    def add(self, sources: Iterable[Source]) -> list[Segment]:
-        """Take in files, and return the segment if they have filled it."""
-        for file, rows, data in sources:
-            self._add(file, list(map(SymbolRow._make, rows)), source_lines(data))
+    def add(self, sources: Iterable[Source]) -> Progress:
+        """Take in files, and close the segment if they have filled it."""
+        rows = []
+        for file, path, record, data in sources:
+            decode_into(facts := Facts(""), Content(*record), whole=False)
+            rows += (own := symbol_rows(facts, module_of(file)))
+            symbols = [tuple.__new__(SymbolRow, (*row, path, "")) for row in own]
+            self._add(file, symbols, source_lines(data))
             self._bytes += len(data)
-        return self.close() if self._bytes > _FULL_BYTES else []
+        return rows, self.close()[1] if self._bytes > _FULL_BYTES else []
 
     def _add(self, file: int, symbols: list[SymbolRow], lines: list[bytes]) -> None:
-        body, extra, documents = self._body, self._extra, self._documents
+        post, documents, pack = self._postings.post, self._documents, _DOCUMENT.pack
         owners = line_owners(symbols)
         texts, first = _texts(owners, lines), len(documents)
-        shown = {index_of(s.number): s for s in symbols if s.kind not in HIDDEN_KINDS}
-        numbers = {place: _DOCUMENT.pack(n) for n, place in enumerate(shown, first + 1)}
-        sizes = {place: body.post(b" ".join(own), numbers[place]) for place, own in texts.items()}
+        shown = {index_of(s.number): s for s in symbols}
+        numbers = {place: n for n, place in enumerate(shown, first + 1)}
+        sizes = {place: post(b" ".join(own), pack(numbers[place])) for place, own in texts.items()}
         is_script = len(sizes) == 1 and sizes[0] and len(lines) <= _MAX_SCRIPT_LINES
         path = _bytes(symbols[0].path.rpartition(".")[0] or symbols[0].path)
-        body.post(path, _DOCUMENT.pack(first) * _NAME_WEIGHT)
-        in_path = extra.post(path, b"".join([numbers[place] for place in sizes]))
+        post(path, pack(first) * _NAME_WEIGHT)
+        in_path = post(path, b"".join([pack(numbers[place] | EXTRA) for place in sizes]))
         documents.append((0, file, 0))
         inner: dict[int, int] = {}
         total = 0
         for place, symbol in shown.items():
-            number = numbers[place]
-            in_name = extra.post(_bytes(symbol.name), number * _NAME_WEIGHT) if place else 0
+            number = pack(numbers[place] | EXTRA)
+            in_name = post(_bytes(symbol.name), number * _NAME_WEIGHT) if place else 0
             if place in sizes:
-                outer = extra.post(_bytes(symbol.qualified.removesuffix(symbol.name)), number)
+                outer = post(_bytes(symbol.qualified.removesuffix(symbol.name)), number)
                 length = sizes[place] + _NAME_WEIGHT * in_name + in_path + outer
                 total += length
             else:
@@ -149,29 +157,25 @@ class Builder:
         layout = marshal.dumps((sorted(set(sizes) - {0}), inner))
         self._texts.append((file, first, len(documents), len(sizes), total, layout))
 
-    def close(self) -> list[Segment]:
+    def close(self) -> Progress:
         """Return the segment, unless it is empty, and begin another."""
         if not self._texts:
-            return []
-        buckets: dict[int, tuple[dict[str, bytes], dict[str, bytes]]] = {}
-        for side, postings in enumerate((self._body, self._extra)):
-            for term, documents in postings.by_term():
-                if (bucket := bucket_of(term)) not in buckets:
-                    buckets[bucket] = {}, {}
-                buckets[bucket][side][term] = documents
+            return [], []
+        buckets = defaultdict[int, dict[str, bytes]](dict)
+        for term, documents in self._postings.by_term():
+            buckets[bucket_of(term)][term] = documents
         columns = [array("q", column).tobytes() for column in zip(*self._documents, strict=True)]
-        packed = {bucket: marshal.dumps(both) for bucket, both in buckets.items()}
+        packed = {bucket: marshal.dumps(terms) for bucket, terms in buckets.items()}
         segment = Segment(self._texts, columns[0], columns[1], columns[2], packed)
         self._reset()
-        return [segment]
+        return [], [tuple(segment)]
 
 
 def main() -> None:
-    """Answer each batch of sources with the segments that are full, and none with the last."""
+    """Answer each batch of sources with the progress made. An empty one closes the segment."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     builder = Builder()
     while (sources := receive(sys.stdin.buffer)) is not None:
-        segments = builder.add(sources) if sources else builder.close()
-        send(sys.stdout.buffer, list(map(tuple, segments)))
+        send(sys.stdout.buffer, builder.add(sources) if sources else builder.close())
     os._exit(0)

@@ -9,6 +9,8 @@ _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![^\W\dA-Z])|[A-Z]?[^\W\dA-Z]+|
 _MAX_WORD = 80
 _MAX_QUERY_TERMS = 200
 _BUCKETS = 1024
+#: Marks an occurrence in a name or a path, which adds to its symbol but not to its file.
+EXTRA = 1 << 31
 #: From here on come the scripts that put no spaces between words.
 _FIRST_IDEOGRAPH = "\u2e80"
 _ENDINGS = ("ation", "ing", "ion", "ed", "er", "or")
@@ -19,7 +21,6 @@ _FILLERS = (
 _FILLER = frozenset(_FILLERS.split())
 
 
-@lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
     """Makes `parse`, `parses`, `parser` and `parsing` one term."""
     if len(word) > 4 and word.endswith(("ies", "ied")):
@@ -37,15 +38,23 @@ def _stem(word: str) -> str:
     return word
 
 
-@lru_cache(maxsize=1 << 17)
+_known_stem = lru_cache(maxsize=1 << 16)(_stem)
+
+
 def parts(word: str) -> tuple[str, ...]:
     """`HTTPServer_v2` is `http`, `serv`, `v` and `2`."""
     if "_" in word:
-        return sum(map(parts, word[:_MAX_WORD].split("_")), ())
+        return sum(map(_known_parts, word[:_MAX_WORD].split("_")), ())
+    return _known_parts(word)
+
+
+@lru_cache(maxsize=1 << 17)
+def _known_parts(word: str) -> tuple[str, ...]:
+    """Return the parts of a word with no underscore, which is far more often met again."""
     if word.isascii():
         if word.isalpha() and word[1:].islower():
             return (_stem(word[:_MAX_WORD].lower()),)
-        return tuple(map(_stem, map(str.lower, _PART.findall(word[:_MAX_WORD]))))
+        return tuple(map(_known_stem, map(str.lower, _PART.findall(word[:_MAX_WORD]))))
     found: list[str] = []
     for part in _PART.findall(word[:_MAX_WORD]):
         if not part.isascii() and max(part) >= _FIRST_IDEOGRAPH:
@@ -55,7 +64,6 @@ def parts(word: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=1 << 17)
 def word_terms(word: str) -> tuple[str, ...]:
     """Its parts and, if there are several, the whole."""
     split = parts(word)
