@@ -2,12 +2,12 @@
 
 import marshal
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
-from itertools import islice
-from typing import TypeVar
+from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from gitgraph._facts.model import SYMBOL_BITS
-from gitgraph._facts.record import USED
+from gitgraph._facts.record import USED, Content
 from gitgraph._index.code import CODE
 from gitgraph._index.files import FileGraph, Linked, Row
 from gitgraph._index.rows import read_rows
@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 #: A file, some keys, their edges, and the looks behind those.
 _Part = tuple[int, set[str], Collection[Row], set[int]]
 #: Fewer files are not worth other processes.
-MANY_FILES = 200
+MANY_FILES = _MANY_PARTS = 200
 #: The facts of fewer files are kept once they are listed, since linking is likely to follow.
 _FEW_FILES = 40
 #: Each further key costs a pass over the file, so past this many it is linked whole.
@@ -53,10 +53,33 @@ class LazyGraph(FileGraph):
         lacking = sorted([file for file in wanted if not self._is_listed(file)])
         rows_of = self.symbol_rows if len(lacking) < _FEW_FILES else self.symbol_rows_alone
         for start in range(0, len(lacking), _BATCH):
-            rows = [row for file in lacking[start : start + _BATCH] for row in rows_of(file)]
-            with self._view.writing("symbols"):
-                self._db.executemany(f"INSERT OR IGNORE INTO symbols VALUES {_SYMBOL}", rows)
+            self.store_symbols([row for f in lacking[start : start + _BATCH] for row in rows_of(f)])
         self._listed |= wanted
+
+    def store_symbols(self, rows: list[Row]) -> None:
+        """Store all the symbols of some files, unless they are there."""
+        with self._view.writing("symbols"):
+            self._insert("INSERT OR IGNORE INTO symbols", _SYMBOL, [*chain.from_iterable(rows)])
+
+    def _insert(self, command: str, row: str, values: list[Any]) -> None:
+        """Insert rows that are given end to end. Many in one statement take half the time."""
+        done = 0
+        for count in (80, 10, 1):
+            width = count * row.count("?")
+            if starts := range(done, len(values) - width + 1, width):
+                statement = f"{command} VALUES {', '.join([row] * count)}"
+                self._db.executemany(statement, [values[at : at + width] for at in starts])
+                done += len(starts) * width
+
+    def record(self, file: int) -> Content:
+        """Return a file's facts as they are stored, for another process to decode."""
+        row = self.rows[file]
+        with self.reading(file):
+            return self._store.content(row.pack, row.record)
+
+    def reading(self, file: int) -> AbstractContextManager[None]:
+        """Blame on a file's record any damage that the block finds."""
+        return self._store.reading_pack(self.rows[file].pack)
 
     def _is_listed(self, file: int) -> bool:
         query = "SELECT 1 FROM symbols WHERE id = ?"
@@ -105,7 +128,7 @@ class LazyGraph(FileGraph):
     def _sharing(self, jobs: list[tuple[int, set[str]]]) -> Iterator[Iterator[_Part]]:
         """Give the block what yields the results of the jobs."""
         store = self._view.store_path
-        if len(jobs) < MANY_FILES or self.mounts or not store or cores() < 2:
+        if len(jobs) < _MANY_PARTS or self.mounts or not store or cores() < 2:
             yield ((*job, *self.edges(*job)) for job in jobs)
             return
         from gitgraph._index.sharing import Sharing
@@ -147,13 +170,7 @@ class LazyGraph(FileGraph):
 
     def _insert_whole(self, linked: Linked, prefix: str) -> None:
         file, edges, looks, summary = linked
-        done = 0
-        for count in (100, 10, 1):  # many rows in one statement take half the time
-            width = count * _EDGE_COLUMNS
-            if starts := range(done, len(edges) - width + 1, width):
-                statement = f"INSERT INTO {prefix}edges VALUES {', '.join([_EDGE] * count)}"
-                self._db.executemany(statement, [edges[at : at + width] for at in starts])
-                done += len(starts) * width
+        self._insert(f"INSERT INTO {prefix}edges", _EDGE, edges)
         state = (file, marshal.dumps(None), looks, summary)
         self._db.execute(f"REPLACE INTO {prefix}links VALUES (?, ?, ?, ?)", state)
         self._view.linked.add(file)

@@ -16,7 +16,6 @@ from gitgraph._languages import conventions_of, language_of, load
 from gitgraph._reporter import Reporter
 
 if TYPE_CHECKING:
-    from gitgraph._index.files import FileGraph
     from gitgraph._index.lazy import LazyGraph
     from gitgraph._index.testing import TestFiles
 
@@ -82,7 +81,7 @@ class IndexReader:
         return LazyGraph(self.view, self.reporter)
 
     @property
-    def graph(self) -> "FileGraph":
+    def graph(self) -> "LazyGraph":
         """The facts and the linkers, for what the tables do not hold."""
         return self._lazy
 

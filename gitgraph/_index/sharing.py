@@ -28,6 +28,7 @@ class Sharing:
     def __init__(self, jobs: list[Job], store_path: str, token: str, listing: list[Row]) -> None:
         self._jobs = deque(jobs)
         self._taken: list[Job] = []
+        self._taking = threading.Lock()
         self._done: deque[Done] = deque()
         self._worker: Worker | None = None
         self._thread = threading.Thread(
@@ -41,7 +42,7 @@ class Sharing:
         assert self._worker is not None
         is_well = self._worker.ask(*settings)
         while is_well and self._jobs:
-            with suppress(IndexError):
+            with self._taking, suppress(IndexError):
                 while len(self._taken) < _BATCH:
                     self._taken.append(self._jobs.pop())
             if is_well := self._taken and (results := self._worker.ask(*self._taken)):
@@ -58,7 +59,9 @@ class Sharing:
             yield do(graph, job)
             while self._done:
                 yield self._done.popleft()
-        if self._thread.is_alive():
+        with self._taking:
+            is_awaited = bool(self._taken)
+        if is_awaited:
             self._thread.join()
         yield from self._done
         # What the other process failed at, so that its error is raised here.

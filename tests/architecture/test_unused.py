@@ -10,6 +10,7 @@ import pytest
 from gitgraph import Graph
 from gitgraph._index.sources import SourceReader
 from gitgraph._index.tracked import Tracked
+from gitgraph._questions.unused import verdicts
 from sandbox import Repo
 
 APP = """
@@ -269,8 +270,15 @@ PROJECTS = {
 }
 
 
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    """A small repository is linked at once, and a large one as far as the answer needs."""
+    if request.param == "large":
+        monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+
+
 @pytest.mark.parametrize("project", PROJECTS)
-def test_verdicts(repo, project):
+def test_verdicts(repo, project, any_size):
     files = PROJECTS[project]
     repo.commit(files)
     text = " ".join([content for content in files.values() if isinstance(content, str)])
@@ -280,6 +288,16 @@ def test_verdicts(repo, project):
     assert {r.name for r in found if not r.sure} == doubtful
     assert all(bool(r.doubt) != r.sure for r in found)
     assert [r.sure for r in found] == sorted([r.sure for r in found], reverse=True)
+
+
+def test_a_large_repository_links_only_the_tests_that_can_decide(repo, monkeypatch):
+    monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+    library = LIB + "def tested(): pass\n"
+    tests = {f"tests/test_{n}.py": "import lib\nlib.used()\nlib.tested()\n" for n in range(20)}
+    repo.commit({"app.py": APP, "lib.py": library.replace("dead", "_dead"), **tests})
+    found = repo.graph.unused().to_json()
+    assert [r["name"] for r in found["results"]] == ["_dead"]
+    assert found["index"]["linked"] == 3  # the two of the product, and one test
 
 
 def test_a_mention_is_named(repo):
@@ -395,7 +413,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_work_grows_with_the_size(tmp_path, monkeypatch, shape):
+def test_work_grows_with_the_size(tmp_path, monkeypatch, shape, any_size):
     work = Counter()
     source = SourceReader.source
 

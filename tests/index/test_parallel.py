@@ -10,7 +10,7 @@ import pytest
 
 from annotated import FIXTURES, read_fixture
 from gitgraph import GitgraphError, Graph
-from gitgraph._index import lazy, parallel
+from gitgraph._index import lazy, parallel, sharing
 from gitgraph._index.files import FileGraph
 from gitgraph._processes import Worker
 from gitgraph._snapshot.base import BASE_PATH, encode_base
@@ -106,6 +106,32 @@ def test_workers_give_the_same_graph_with_any_room(polyglot, crew, monkeypatch):
     assert export_and_forget(polyglot) == expected
     assert crew.is_gone
     assert crew.linked_here == []
+
+
+@pytest.mark.parametrize("dies", [False, True])
+def test_a_worker_shares_the_linking_of_a_name(repo, monkeypatch, dies):
+    users = {f"m{i}.py": "import lib\nlib.run()\n" for i in range(COUNT)}
+    repo.commit({"lib.py": "def run(): pass\n", **users})
+    expected, results, ask = repo.graph.callers("run").results, sharing.Sharing.results, Worker.ask
+    helped = []
+
+    def asking(worker, *message):
+        helped.append(message)
+        if dies and len(helped) == 3:
+            worker.process.kill()
+        return ask(worker, *message)
+
+    def after_the_worker(self, graph):
+        self._thread.join()
+        return results(self, graph)
+
+    monkeypatch.setattr(lazy, "_MANY_PARTS", COUNT)
+    monkeypatch.setattr(lazy, "cores", lambda: 2)
+    monkeypatch.setattr(sharing, "_BATCH", 5)
+    monkeypatch.setattr(Worker, "ask", asking)
+    monkeypatch.setattr(sharing.Sharing, "results", after_the_worker)
+    assert forget_edges(repo).graph.callers("run").results == expected != []
+    assert len(helped) == (3 if dies else 6)
 
 
 def test_a_linker_with_no_room_gives_the_same_answers(polyglot, monkeypatch):

@@ -1,11 +1,11 @@
 """The bases and the heirs of types, linked as far as they are asked for."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Final
 
 from gitgraph._facts.edges import EdgeKinds
-from gitgraph._facts.model import Use
+from gitgraph._facts.model import FUNCTION_KINDS, Use
 from gitgraph._facts.numbers import file_of, index_of
 from gitgraph._facts.record import DEFINED, USED
 from gitgraph._index import dotted_paths, totals
@@ -33,6 +33,14 @@ def unnamed_heirs(reader: IndexReader, symbol: SymbolRow) -> list[EdgeRow]:
     return reader.in_memory(f"fitting {family}", by_interface).get(symbol.number, [])
 
 
+def _bases_in(edges: Iterable[EdgeRow]) -> dict[int, list[int]]:
+    bases: dict[int, list[int]] = {}
+    for edge in edges:
+        if edge.kind in _KINDS and not edge.by_name:
+            bases.setdefault(edge.source, []).append(edge.target)
+    return bases
+
+
 class Heritage:
     """If `whole`, the graph is linked at once."""
 
@@ -50,6 +58,11 @@ class Heritage:
             self._bases, self._heirs = lambda n: bases.get(n, ()), lambda n: heirs.get(n, ())
             loaded = {edge.target for edge in reader.derived_edges() if self._loads(edge)}
             self._is_in_string = loaded.__contains__
+        self._extending = cache(self._find_extending)
+        self._has_extensions = cache(
+            lambda file: any(d.kind == "extension" for d in reader.graph.facts(file).definitions)
+        )
+        self._written = cache(self._find_written)
         self.kin = cache(lambda number: set(self._each_of_kin(number)))
         self.meets_outside_type = cache(self._meets_outside_type)
         self.is_named_in_string = cache(self._is_named_in_string)
@@ -63,22 +76,32 @@ class Heritage:
 
     def _find_bases(self, number: int) -> set[int]:
         """Look where a type is defined, and where a block adds to it."""
-        reader, graph = self._reader, self._reader.graph
-        if not (symbol := reader.find_symbol(number)):
+        if not self._reader.find_symbol(number):
             return set()
-        files = {symbol.file} | {
+        extending = map(self._extending, self._reader.names(number))
+        files = {file_of(number)}.union(*extending)
+        found = [self._written(file).get(number, ()) for file in files]
+        return set(self._derived.get(number, ())).union(*found)
+
+    def _find_extending(self, name: str) -> list[int]:
+        graph = self._reader.graph
+        return [
             file
-            for name in reader.names(number)
             for file in {*graph.files_with(DEFINED, name), *graph.files_with(USED, name)}
-            if any(d.kind == "extension" for d in graph.facts(file).definitions)
-        }
-        wanted = {}
-        for file in files:
-            facts = graph.facts(file)
-            written = [r for r in facts.references if r[0] == Use.INHERIT]
-            wanted[file] = {symbol.key, symbol.name, *map(facts.reference_key, written)}
-        edges = [*reader.linked_edges(wanted), *reader.derived_edges(_KINDS)]
-        return {e.target for e in edges if e.source == number and e.kind in _KINDS and e.target > 0}
+            if self._has_extensions(file)
+        ]
+
+    def _find_written(self, file: int) -> dict[int, list[int]]:
+        """Return the bases that a file gives to each type."""
+        facts = self._reader.graph.facts(file)
+        keys = {facts.reference_key(r) for r in facts.references if r[0] == Use.INHERIT}
+        if conventions_of(self._reader.file(file).tag).structural_interfaces:
+            keys.update([d.name for d in facts.definitions if d.kind not in FUNCTION_KINDS])
+        return _bases_in(self._reader.linked_edges({file: keys}))
+
+    @cached_property
+    def _derived(self) -> dict[int, list[int]]:
+        return _bases_in(self._reader.derived_edges(_KINDS))
 
     def _loads(self, edge: EdgeRow) -> bool:
         # A test names a class in a string to replace it, not to have it loaded.

@@ -8,10 +8,10 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 
-from gitgraph._facts.edges import EDGE_KINDS
+from gitgraph._facts.edges import EDGE_KINDS, EdgeKinds
 from gitgraph._facts.model import FUNCTION_KINDS, MIXED_KEY, Flag
 from gitgraph._facts.numbers import file_of, without_number
 from gitgraph._facts.record import DEFINED, USED
@@ -48,12 +48,14 @@ class References:
         #: The symbols of which every edge has been read.
         self._exhausted: set[int] = set()
         self._children = cache(self._find_children)
-        self._read_guesses = cache(self._read_named)
+        self._named = cache(reader.named)
+        self._read_guesses = cache(partial(self._read_named, EDGE_KINDS))
+        self._read_overrides = cache(partial(self._read_named, ("overrides",)))
         self._twins = cache(self._find_twins)
         self._has_used = cache(lambda key, at: any(map(self.is_used, self._twins(key).get(at, ()))))
         self._inner_uses = lru_cache(1)(self._find_inner_uses)
         self.namesake_folders = cache(
-            lambda key: {name for s in reader.named(key) for name in s.path.split("/")[:-1]}
+            lambda key: {name for s in self._named(key) for name in s.path.split("/")[:-1]}
         )
         if whole:
             reader.load_all()
@@ -109,9 +111,9 @@ class References:
                     edge.target, edge.source if file_of(edge.target) == edge.file else None
                 )
 
-    def _read_named(self, key: str, family: str) -> None:
+    def _read_named(self, kinds: EdgeKinds, key: str, family: str) -> None:
         with self._reader.linker_only():
-            self._note(self._reader.edges_named([key], family, EDGE_KINDS))
+            self._note(self._reader.edges_named([key], family, kinds))
 
     def read_files(self, files: Collection[int]) -> None:
         """Link all of these files, in several processes."""
@@ -170,12 +172,11 @@ class References:
                 self._note(reader.edges_into([part.number], EDGE_KINDS, by_name=False))
                 self._note(unnamed_heirs(reader, part))
                 yield
-        if symbol.parent or symbol.kind in FUNCTION_KINDS:
-            # An override is found by its own name, or at a class that puts it before another.
-            is_mixed = symbol.kind == "method" and len(reader.named(symbol.key)) > 1
-            keys, family = [symbol.key, *[MIXED_KEY] * is_mixed], reader.file(symbol.file).family
-            self._note(reader.edges_named(keys, family, ("overrides",)))
-        self._note(reader.edges_from(symbol.file, ("overrides",), keys=[symbol.key]))
+        # An override is found by its own name, or at a class that puts it before another.
+        family = reader.file(symbol.file).family
+        self._read_overrides(symbol.key, family)
+        if symbol.kind == "method" and len(self._named(symbol.key)) > 1:
+            self._read_overrides(MIXED_KEY, family)
         yield
 
     # What the edges that have been read show
@@ -237,7 +238,7 @@ class References:
     def _find_twins(self, key: str) -> dict[tuple[str, str | None], list[SymbolRow]]:
         """Return the symbols of one name, by their qualified name and each place they are in."""
         twins: dict[tuple[str, str | None], list[SymbolRow]] = {}
-        for twin in self._reader.named(key):
+        for twin in self._named(key):
             places = (twin.path, posixpath.dirname(twin.path))
             for place in (_ANYWHERE,) if twin.flags & Flag.SECONDARY else places:
                 twins.setdefault((without_number(twin.qualified), place), []).append(twin)
