@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 
 from gitgraph._facts.numbers import without_number
 from gitgraph._index.line_owners import line_owners
@@ -105,19 +106,29 @@ def edges_into(reader: IndexReader, symbol: SymbolRow) -> list[EdgeRow]:
     ]
 
 
-def _edges(reader: IndexReader, file: int, strings: Iterable[tuple[int, str]]) -> Iterator[EdgeRow]:
-    def list_places() -> set[str]:
-        paths = [posixpath.splitext(source.path)[0] for source in reader.files.values()]
-        return {name for path in paths for name in path.split("/")}
+def _meaning(reader: IndexReader) -> Callable[[str, str], list[SymbolRow]]:
+    """Return what gives the symbols that a dotted path, or a beginning of it, names in a family."""
+    paths = [posixpath.splitext(source.path)[0] for source in reader.files.values()]
+    places, named = {name for path in paths for name in path.split("/")}, cache(reader.named)
 
+    @cache
+    def meant(dotted: str, family: str) -> list[SymbolRow]:
+        return [
+            symbol
+            for name, beginning in (_beginnings(dotted) if parts_of(dotted)[0] in places else ())
+            for symbol in named(name)
+            if symbol.name == name and reader.file(symbol.file).family == family
+            if is_full_path(reader, symbol, beginning)
+        ]
+
+    return meant
+
+
+def _edges(reader: IndexReader, file: int, strings: Iterable[tuple[int, str]]) -> Iterator[EdgeRow]:
     family = reader.file(file).family
     for line, dotted in strings:
-        if parts_of(dotted)[0] in reader.in_memory("names of places", list_places):
-            for name, beginning in _beginnings(dotted):
-                for symbol in reader.in_memory(f"named {name}", lambda: reader.named(name)):  # noqa: B023
-                    is_ours = reader.file(symbol.file).family == family and symbol.name == name
-                    if is_ours and is_full_path(reader, symbol, beginning):
-                        yield _edge(reader, file, line, symbol)
+        for symbol in reader.in_memory("dotted meanings", lambda: _meaning(reader))(dotted, family):
+            yield _edge(reader, file, line, symbol)
 
 
 def edges_from(reader: IndexReader, files: Collection[int]) -> Iterator[EdgeRow]:
