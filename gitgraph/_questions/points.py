@@ -1,5 +1,6 @@
 """`refs` and `callers` of `env:NAME` and `event:NAME`, which are no symbols of any file."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -42,7 +43,12 @@ def _variable(reader: IndexReader, name: str) -> Iterator[_Use]:
         members = [
             o.line for o in text.occurrences(name) if o.before.lower().endswith(("env", "env."))
         ]
-        return own + [(line, "mentions", False) for line in _mentions(text, name) + members]
+        # A schema that validates the environment has each variable as a key or a field.
+        keys = [text.line_at(found.start()) for found in key.finditer(text.data)]
+        return own + [(line, "mentions", False) for line in _mentions(text, name) + members + keys]
+
+    spelling = re.escape(name.encode(errors="replace"))
+    key = re.compile(rb"(?m)^[ \t]*(?:(?:public|readonly) +)*" + spelling + rb"[?!]?:(?![:=])")
 
     # Settings classes spell it in lower case, or without its prefix.
     needles = (name.encode(errors="replace"), b"BaseSettings")

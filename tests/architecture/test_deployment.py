@@ -36,6 +36,7 @@ VARIABLES = {
     "c.go": ('package a\nfunc g() { os.Setenv("CART_ADDR", "x") }', "write"),
     "a.js": ("fetch(`${process.env.CART_ADDR}/x`);", "references"),
     "b.js": ("const { PORT, CART_ADDR = '' } = process.env;", "references"),
+    "a.ts": ("export const schema = {\n  CART_ADDR: z.string(),\n};", "mentions"),
     "A.java": ('class A { String a = System.getenv("CART_ADDR"); }', "references"),
     "A.cs": ('var a = Environment.GetEnvironmentVariable("CART_ADDR");', "references"),
     "a.rb": ("ENV.fetch('CART_ADDR')", "references"),

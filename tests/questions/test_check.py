@@ -847,3 +847,18 @@ def test_a_line_is_not_broken_for_looking_like_one_that_uses_a_lost_base(repo):
             """,
     }
     assert after(repo, files, ("session.ts", " implements Session", "")) == []
+
+
+def test_a_module_that_loses_its_only_export(repo):
+    files = {
+        "a.ts": "import { b } from 'b';\nexport class A {}\n",
+        "main.ts": "import { A } from './a';\n",
+    }
+    assert after(repo, files, ("a.ts", "export ", "")) == ["main.ts:1: a.ts has no 'A'"]
+
+
+def test_a_string_that_names_a_removed_file(repo):
+    source = "send('mail/hello.hbs');\nsend('bye.hbs');\nsend(`mail/${kind}.hbs`);\n"
+    repo.commit({"main.js": source, "mail/hello.hbs": "Hello", "mail/bye.hbs": "Bye"})
+    repo.write({"mail/hello.hbs": None, "mail/bye.hbs": None, "post/bye.hbs": "Bye"})
+    assert told(repo.graph.check()) == ["main.js:1: ? 'mail/hello.hbs' is no longer there"]

@@ -92,7 +92,8 @@ CHECKS = Checks(
     root_members="constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf"
     " propertyIsEnumerable prototype name length call apply bind",
     added_members="children ref key",
-    open_module=r"\bexports\b|\bexport\s*=|\bdeclare\s+(?:module|global)\b|\A(?![\s\S]*\bexport\b)",
+    open_module=r"\bexports\b|\bexport\s*=|\bdeclare\s+(?:module|global)\b"
+    r"|\A(?![\s\S]*(?:\bexport\b|(?m:^)import\s))",
     open_types=r"\[\w+\s*:\s*\w+\]\s*:|\bdeclare\s+module\b",
     bundle=r"\bfunction\s*[\w$]*\([\w$, ]*\brequire\b|(?m:^).{2000}",
     import_place=_import_place,

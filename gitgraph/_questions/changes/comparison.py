@@ -159,6 +159,7 @@ class Comparison:
         ]
         return was != now
 
+    @cached_property
     def removed_paths(self) -> list[str]:
         return removed_paths(self.reader.view.repository, *self._ends)
 

@@ -33,7 +33,13 @@ def _search(suffix: str) -> Search:
 
 
 def naming_file(reader: IndexReader, path: str) -> list[SymbolRow]:
-    """Return the symbols with a string that fits the end of a path in more than its suffix."""
+    """Return the symbols with a string that may name a file."""
+    return [line_owners(reader).at(file, line) for file, line, _ in strings_naming(reader, path)]
+
+
+def strings_naming(reader: IndexReader, path: str) -> list[tuple[int, int, str]]:
+    """Return the file, line and pattern of each string in code that fits the end of a path in
+    more than its suffix."""
     if not (suffix := posixpath.splitext(path)[1]):
         return []
 
@@ -48,7 +54,7 @@ def naming_file(reader: IndexReader, path: str) -> list[SymbolRow]:
 
     places = reader.in_memory(f"file names {suffix}", by_name)
     return [
-        line_owners(reader).at(file.number, line)
+        (file.number, line, name)
         for key in (posixpath.basename(path), "")
         for user, line, name in places.get(key, ())
         if user != path and fnmatchcase(f"/{path}", f"*/{name}")

@@ -66,7 +66,8 @@ def removed_paths(repository: Repository, old: str, new: str | None) -> list[str
     """Return the paths that only the old side has, which costs less than all that differ."""
     options = ("--name-only", "--no-relative", "--no-renames", "--diff-filter=D", "-z")
     ends = ("diff-tree", "-r", *options, old, new) if new else ("diff-index", *options, old)
-    return decode_path(repository.run(*ends, "--")).split("\0")[:-1]
+    paths = decode_path(repository.run(*ends, "--")).split("\0")[:-1]
+    return [path for path in paths if not path.startswith(f"{FOLDER}/")]
 
 
 def changed_paths(repository: Repository, old: str, new: str | None) -> set[str]:

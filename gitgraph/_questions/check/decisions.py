@@ -8,7 +8,7 @@ from gitgraph._questions.check.verdicts import DOUBTFUL, Verdict
 
 def outdated_decisions(comparison: Comparison) -> Iterator[Verdict]:
     """Yield guesses, since a record may well speak of the past."""
-    paths = [*comparison.before.keys() - comparison.after.keys(), *comparison.removed_paths()]
+    paths = [*comparison.before.keys() - comparison.after.keys(), *comparison.removed_paths]
     if not comparison.gone and not paths:
         return
     from gitgraph._questions.decisions.ties import Ties

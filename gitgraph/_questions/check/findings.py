@@ -27,6 +27,7 @@ from gitgraph._questions.check.literals import incomplete_literals
 from gitgraph._questions.check.names import Gone, names
 from gitgraph._questions.check.parameters import changed_parameters
 from gitgraph._questions.check.positional import miscounted_literals
+from gitgraph._questions.check.removed_files import named_files
 from gitgraph._questions.check.requests import stranded_requests
 from gitgraph._questions.check.structural import unsatisfied
 from gitgraph._questions.check.syntax import syntax_errors
@@ -131,6 +132,7 @@ def findings_of(comparison: Comparison) -> list[Finding]:
         *unsatisfied(comparison),
         *Architecture(reader).new_violations(comparison),
     ]
+    new += named_files(comparison, {(each.path, each.line) for each in (*new, *faults)})
     return _found(reader, [*brought(new, ()), *brought(faults, before)])
 
 

@@ -91,7 +91,9 @@ def _uncommitted(reader: IndexReader, text: str, symbols: list[SymbolRow], page:
     if symbols:
         return Log(status="ok", symbol=symbols[0].id, notes=["it has not been committed yet"])
     found = not_found(reader, text, page)
-    searched = "history" if "::" in text else f"last {MAX_SEARCHED_COMMITS:,} commits"
+    searched = (
+        "history" if "::" in text or "/" in text else f"last {MAX_SEARCHED_COMMITS:,} commits"
+    )
     found.notes.append(f"it was sought in the {searched} too")
     return found
 
