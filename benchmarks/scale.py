@@ -1,9 +1,11 @@
 """Time gitgraph on the Linux kernel and on a tenth of it.
 
     python benchmarks/scale.py ../linux-source-6.1
+    python benchmarks/scale.py ../linux-source-6.1 --against ../release/bin/gitgraph
 
 The tenth is `include/` and `kernel/`, and other folders, drawn with a fixed seed, up to a tenth of
-the lines of C.
+the lines of C. With `--against PROGRAM`, only the full build of the tenth is timed, for this work
+tree and then for that other installation.
 """
 
 import argparse
@@ -14,15 +16,17 @@ from collections import Counter
 from pathlib import Path
 
 from ours import Ours
-from timing import Cost, copy_sources, install, run, seal_environment
+from timing import Cost, copy_sources, install, program, run, seal_environment
 
 SYMBOL = "kernel/kthread.c::kthread_park"
 _ALWAYS = ("include/", "kernel/")
 
 
-def lines_by_folder(repository: Path) -> Counter[str]:
+def lines_by_folder(sources: Path) -> Counter[str]:
     lines: Counter[str] = Counter()
-    for row in run(repository, "git", "grep", "-cz", "", "--", "*.c", "*.h").splitlines():
+    for row in run(
+        sources, "git", "grep", "--no-index", "-cz", "", "--", "*.c", "*.h"
+    ).splitlines():
         path, _, count = row.partition("\0")
         lines[path.rpartition("/")[0] + "/"] += int(count)
     return lines
@@ -62,22 +66,41 @@ def measure(gitgraph: Path, repository: Path) -> float:
     return build.seconds / lines
 
 
+def compare(programs: dict[str, Path], drawn: Path) -> None:
+    print("| Full build of the tenth | Wall | CPU | Peak memory |\n|---|--:|--:|--:|")
+    costs = []
+    for name, gitgraph in programs.items():
+        copy_sources(drawn, tenth := drawn.with_name("tenth"))
+        costs.append(Ours(gitgraph, tenth, 1).build())
+        print_row(name, costs[-1])
+        shutil.rmtree(tenth)
+    wall, cpu, memory = [ours / theirs for ours, theirs in zip(*costs, strict=True)]
+    print(f"| Ratio | {wall:.2f} | {cpu:.2f} | {memory:.2f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("source", type=Path, help="the kernel's sources")
     parser.add_argument("--gitgraph", type=Path, help="time this program, not a new wheel")
+    parser.add_argument("--against", type=program, help="compare the tenth with this program's")
+    parser.add_argument("--tenth", action="store_true", help="leave out the whole kernel")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="gitgraph-scale-") as folder:
         scratch = Path(folder)
         gitgraph = options.gitgraph.absolute() if options.gitgraph else install(scratch)
         seal_environment(scratch)
-        copy_sources(options.source.resolve(), scratch / "whole")
-        copy_a_tenth(scratch / "whole", scratch / "drawn")
+        copy_a_tenth(source := options.source.resolve(), scratch / "drawn")
+        if options.against:
+            compare({"This": gitgraph, "The other": options.against}, scratch / "drawn")
+            return
         copy_sources(scratch / "drawn", scratch / "tenth")
-        tenth, whole = [measure(gitgraph, scratch / name) for name in ("tenth", "whole")]
-        print(f"\nTime per line, the whole against the tenth: {whole / tenth:.2f}")
+        tenth = measure(gitgraph, scratch / "tenth")
+        if not options.tenth:
+            copy_sources(source, scratch / "whole")
+            whole = measure(gitgraph, scratch / "whole")
+            print(f"\nTime per line, the whole against the tenth: {whole / tenth:.2f}")
 
 
 if __name__ == "__main__":

@@ -198,6 +198,10 @@ class CLinker(COverloads):
         return near, [symbol for symbol in found if symbol not in near]
 
     def targets(self, values: Values, file: File, reference: Reference) -> Values:
+        if len(values) == 1 and file.facts.language == "c" and values[0].tag != MAYBE:
+            symbol = values[0].symbol  # the common case, in which there is nothing to choose
+            if not (symbol and symbol.flags & (Flag.SECONDARY | Flag.ABSTRACT)):
+                return (bridge.with_original(values[0]),)
         use, expression = reference[:2]
         if use == Use.INVOKE and file.facts.language != "c":
             values = self._invoked(values, file, expression)

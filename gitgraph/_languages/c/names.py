@@ -248,6 +248,8 @@ class CNames(CIncludes):
             symbols = [symbol for symbol in symbols if symbol.kind != "type"]
         if want == LookupAs.CALLEE and file.facts.language == "c":
             symbols = [symbol for symbol in symbols if symbol.kind not in _TYPES]
+        if len(symbols) < 2:
+            return self.values_of_symbols(symbols, want)
         symbols = best(symbols, lambda s: not s.flags & SPECIALIZED or s.kind in FUNCTION_KINDS)
         symbols = best(
             symbols, lambda s: (s.kind in _TYPES) == (want == LookupAs.TYPE) or s.kind == "import"

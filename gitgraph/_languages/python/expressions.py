@@ -447,7 +447,7 @@ class PythonExpressions(Walker):
 
     def string_value(self, node: Node) -> str:
         """The text of a plain string, or "" for any other."""
-        parts = node.named_children if node.type == "string" else ()
+        parts = node.named_children if node.type == "string" else []
         plain = len(parts) == 3 and parts[1].type == "string_content"
         return self.text(parts[1]) if plain else ""
 

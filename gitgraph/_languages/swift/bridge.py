@@ -52,7 +52,9 @@ def original(symbol: Symbol) -> Symbol:
 
 
 def with_original(value: Value) -> Value:
-    return value._replace(symbol=original(value.symbol)) if value.symbol else value
+    if value.symbol and isinstance(value.symbol.definition, _StandIn):
+        return value._replace(symbol=original(value.symbol))
+    return value
 
 
 class _View:
