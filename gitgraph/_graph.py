@@ -136,11 +136,9 @@ class Graph:
         also work out every edge, which makes first questions fast."""
         with self._asker.asking() as run:
             if link:
-                from functools import partial
+                from gitgraph._questions.warming import warm_up
 
-                from gitgraph._questions.completeness.judgement import warm_up
-
-                run(partial(warm_up, text=self._asker.live is not None))
+                run(warm_up)
             else:
                 run(lambda reader: None)
 

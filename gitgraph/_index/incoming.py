@@ -205,7 +205,7 @@ def _overridden(reader: IndexReader, method: SymbolRow, owner: int) -> list[_Pat
             methods += [edge.target] if edge.target not in methods else []
     if len(methods) == 1:
         return []
-    receivers = _receivers(reader, classes)
+    receivers = reader.in_memory(f"receivers {classes}", lambda: _receivers(reader, classes))
     # Where a class with several bases puts another method first, its `super()` can lead here.
     earlier = reader.edges_into([method.number], ("overrides",), keys=[MIXED_KEY], by_name=False)
     predecessors = sorted({edge.source for edge in earlier})

@@ -34,7 +34,9 @@ _WORDS = bytes([b if b in _WORD_BYTES else 32 for b in bytes(range(256)).lower()
 #: After a backslash, as in "\nname", a word may begin one letter later.
 _ESCAPED = pattern(rb"\\[nrt](\w+)")
 #: Past so many searches in one file, the places of all its words are noted.
-_FEW_WORDS = 16
+_FEW_WORDS = 100
+#: Past so many, the lines of all the names in its facts are.
+_FEW_NAMES = 2
 #: How far the text around a word is looked at, and how far back the bracket around it is sought.
 _NEAR, _FAR = 160, 3000
 
@@ -267,11 +269,11 @@ class FileText:
         return self._load_facts() if self._load_facts else Facts("")
 
     @cached_property
-    def _all_lines(self) -> dict[str, Counter[int]]:
+    def _all_lines(self) -> dict[str, list[tuple[str, int]]]:
         return self._named_lines(None)
 
-    def _named_lines(self, keys: set[str] | None) -> dict[str, Counter[int]]:
-        """Return for each name in lower case how often the facts have it on each line."""
+    def _named_lines(self, keys: set[str] | None) -> dict[str, list[tuple[str, int]]]:
+        """Return for each name in lower case its spellings and lines in the facts."""
         facts = self._facts
         references = facts.references if keys is None else facts.references_among(keys)
         written = [reference for reference in references if reference[0] <= Use.INHERIT]
@@ -279,11 +281,18 @@ class FileText:
         for use, expression, line, _ in facts.references:
             if use == Use.IMPORT and (node := facts.expressions[expression])[0] == Op.MODULE:
                 named += [(part, line) for part in re.findall(r"\w+", node[1])]
-        lines: dict[str, Counter[int]] = {}
-        for name, line in named + [(d.name, d.line) for d in facts.definitions]:
-            if keys is None or name in keys:
-                lines.setdefault(name.lower().strip("#$@="), Counter())[line] += 1
+        lines: dict[str, list[tuple[str, int]]] = {}
+        for place in named + [(d.name, d.line) for d in facts.definitions]:
+            if keys is None or place[0] in keys:
+                lines.setdefault(place[0].lower().strip("#$@="), []).append(place)
         return lines
+
+    def _linked_lines(self, word: str, *, caseless: bool) -> Counter[int]:
+        """Return how often the facts have a word on each line."""
+        keys = {word, word.lower(), f"{word}=", *[mark + word for mark in "#$@"]}
+        is_one_of_many = caseless or self._searches > _FEW_NAMES
+        named = (self._all_lines if is_one_of_many else self._named_lines(keys)).get(word.lower())
+        return Counter([line for name, line in named or () if caseless or name in keys])
 
     @cached_property
     def _parameters(self) -> set[tuple[str, int]]:
@@ -305,11 +314,7 @@ class FileText:
         starts = sorted(self.starts(spelling, caseless=caseless))
         if not starts or (not self._tag and is_document(self.path)):
             return [Occurrence(self.line_at(at), "prose") for at in starts]
-        if caseless or self._searches > _FEW_WORDS:
-            named = self._all_lines
-        else:
-            named = self._named_lines({word, word.lower(), f"{word}=", *[m + word for m in "#$@"]})
-        linked = named.get(word.lower(), Counter())
+        linked = self._linked_lines(word, caseless=caseless)
         lines: dict[int, list[int]] = {}
         for at in starts:
             lines.setdefault(self.line_at(at), []).append(at)

@@ -13,7 +13,8 @@ def promising(reader: IndexReader, symbol: SymbolRow) -> list[SymbolRow]:
     linker, member = reader.graph.symbol(symbol.number)
     if not linker.STRUCTURAL_BASE or symbol.kind not in _MEMBERS or not symbol.parent:
         return []
-    files = set(reader.graph.files_with(USED, linker.STRUCTURAL_BASE))
+    base = linker.STRUCTURAL_BASE
+    files = reader.in_memory(f"using {base}", lambda: set(reader.graph.files_with(USED, base)))
     files = files and files.intersection(reader.graph.files_with(DEFINED, symbol.key))
     return [
         other

@@ -27,6 +27,8 @@ class ResidentReader(IndexReader):
         self.epoch = view.get("epoch")
         self._scans = view.scans
         self._kept: dict[str, Any] = {}
+        #: Whether results go into the index too, which takes a write for each question.
+        self._stores = True
         self._by_key: dict[str, list[SymbolRow]] | None = None
         self._by_file: dict[int, list[SymbolRow]] = {}
 
@@ -57,12 +59,18 @@ class ResidentReader(IndexReader):
                     linker, heir = graph.symbol(symbol.number)
                     linker.ancestors(heir)  # which it remembers
 
+    def finish_warming(self) -> None:
+        """Keep further results in memory alone."""
+        self._stores = False
+
     def _cached(self, question: str, work: Callable[[], _T]) -> _T:
         if question not in self._kept:
             if len(self._kept) > _MAX_KEPT_RESULTS:
                 self._kept.clear()
-            warm = self._by_key is not None
-            self._kept[question] = work() if warm else super()._cached(question, work)
+            if self._stores:
+                self._kept[question] = super()._cached(question, work)
+            else:
+                self._kept[question] = (self.view.cache_get(question) or [work()])[0]
         result: _T = self._kept[question]
         return result
 

@@ -1,8 +1,9 @@
 """Searching the text of all files. What was found is kept, and mended by what has changed since."""
 
+import os
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from gitgraph._index.reader import IndexReader
@@ -18,6 +19,8 @@ _SLOTS = 1024
 _FEW_SEARCHES = 24
 #: After so many passes over all files, one more notes the words of each, and spares the rest.
 _FEW_PASSES = 6
+#: The files that were asked for one by one are kept while they fit in this.
+_KEPT_TEXT_BYTES = 8 << 20
 _BINARY = (
     ".mo", ".png", ".jpg", ".jpeg", ".gif", ".ico", ".webp", ".pdf", ".woff", ".woff2", ".ttf",
     ".otf", ".eot", ".zip", ".gz", ".xz", ".bz2", ".zst", ".jar", ".mp3", ".mp4", ".wav", ".ogg",
@@ -63,16 +66,19 @@ class TextSearch:
         self._passes = 0
         #: The state in which the words were noted, and for each word the files that have had it.
         self._words: tuple[str, dict[bytes, list[str]]] | None = None
-        self._found: dict[str, dict[str, Any]] = {}
-        #: The state and result of each search that was one of too many to be stored.
-        self._many: dict[str, tuple[str, dict[str, Any]]] = {}
+        #: A search's key, the state in which it was made, and its result: under its slot, or
+        #: under its key if it was one of too many to be stored.
+        self._held: dict[str, tuple[str, str, dict[str, Any]]] = {}
 
     @property
     def files(self) -> Tracked:
         view = self._reader.view
         if self._scan is not view.changes:  # which each scan replaces
             self._scan, self._tracked = view.changes, Tracked(view)
-            self._found = {}
+            #: Stands for the state of a result that holds only during this scan.
+            self._fleeting = f"scan {os.urandom(8).hex()}"
+            self._texts: dict[str, FileText | None] = {}
+            self._text_bytes = 0
         return self._tracked
 
     @property
@@ -93,38 +99,47 @@ class TextSearch:
 
     def has_run(self, search: Search) -> bool:
         """Return whether a search was made before, and so costs little."""
-        key = _key(search)
-        is_held = key in self._found or key in self._many
-        return is_held or (self._reader.view.get(_slot(key)) or [""])[0] == key
+        return self._earlier(_key(search), stored=True) is not None
+
+    def _earlier(self, key: str, *, stored: bool) -> tuple[str, dict[str, Any]] | None:
+        """Return the state and the result of a search's last run."""
+        slot, states = _slot(key), self.files.changed_since
+        for place in (key, slot):
+            name, state, result = self._held.get(place, ("", "", {}))
+            if name == key and (state == self._fleeting or states(state) is not None):
+                return state, result
+        if stored and (kept := self._reader.view.get(slot)) and kept[0] == key:
+            self._held[slot] = kept
+            return kept[1], kept[2]
+        return None
 
     def run(self, searches: Sequence[Search]) -> list[dict[str, Any]]:
         """Return for each search its result by path. All are made in one pass."""
-        files, view = self.files, self._reader.view
-        if len(self._found) > _SLOTS:
-            self._found = {}
-        new = {_key(search): search for search in searches if _key(search) not in self._found}
-        is_kept = len(new) <= _FEW_SEARCHES
-        found: dict[str, dict[str, Any]] = {key: {} for key in new}
+        files = self.files
+        wanted = {_key(search): search for search in searches}
+        is_stored = len(wanted) <= _FEW_SEARCHES
+        found: dict[str, dict[str, Any]] = {}
         #: The files to look at; None for all.
-        pending: dict[str, set[str] | None] = dict.fromkeys(new)
-        changed_since = cache(files.changed_since)
-        for key in new:
-            stored = view.get(_slot(key)) if is_kept and key not in self._many else None
-            name, state, earlier = stored or (key, *self._many.get(key, ("", {})))
-            if name == key and (changed := changed_since(state)) is not None:
-                found[key] = {p: result for p, result in earlier.items() if p not in changed}
+        pending: dict[str, set[str] | None] = {}
+        changed_since: dict[str, set[str] | None] = {self._fleeting: set(), files.state: set()}
+        for key in wanted:
+            state, found[key] = self._earlier(key, stored=is_stored) or ("", {})
+            if state not in changed_since:
+                changed_since[state] = files.changed_since(state)
+            if (changed := changed_since[state]) != set():
+                earlier = found[key].items() if changed else ()
+                found[key] = {p: result for p, result in earlier if changed and p not in changed}
                 pending[key] = changed
-        if pending := {key: paths for key, paths in pending.items() if paths != set()}:
-            for key, path, result in self._pass(new, pending):
-                found[key][path] = result
+        for key, path, result in self._pass(wanted, pending) if pending else ():
+            found[key][path] = result
+        state = files.state if self._is_lasting else self._fleeting
         for key in pending:
             found[key] = dict(sorted(found[key].items()))
-            if self._is_lasting and is_kept and key not in self._many:
-                view.put(_slot(key), (key, files.state, found[key]))
-            elif self._is_lasting:
-                self._many[key] = (files.state, found[key])
-        self._found |= found
-        return [self._found[_key(search)] for search in searches]
+            place = _slot(key) if is_stored and key not in self._held else key
+            self._held[place] = (key, state, found[key])
+            if self._is_lasting and place != key:
+                self._reader.view.put(place, self._held[place])
+        return [found[_key(search)] for search in searches]
 
     def _pass(
         self, searches: dict[str, Search], pending: dict[str, set[str] | None]
@@ -233,13 +248,23 @@ class TextSearch:
 
     def text(self, path: str) -> "FileText | None":
         """Return one file, unless it is binary or out of reach."""
-        contents = self._contents([path] if path in self.files.versions else [])
-        return next((self._text(*content) for content in contents), None)
+        if path not in self.files.versions:
+            return None
+        if path not in self._texts:
+            if self._text_bytes > _KEPT_TEXT_BYTES:
+                self._texts, self._text_bytes = {}, 0
+            text = next((self._text(*content) for content in self._contents([path])), None)
+            self._texts[path] = text
+            self._text_bytes += len(text.data) if text else 0
+        return self._texts[path]
 
 
 def text_search(reader: IndexReader) -> TextSearch:
     """Return the search that lives as long as a reader's index is open."""
-    search: TextSearch = reader.view.companions.setdefault("text", TextSearch(reader))
+    companions = reader.view.companions
+    if "text" not in companions:
+        companions["text"] = TextSearch(reader)
+    search: TextSearch = companions["text"]
     search._reader = reader
     return search
 

@@ -1,12 +1,11 @@
 """The ways in which a symbol may be used although no edge shows it."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
 from gitgraph._frameworks.table import used_by_framework
-from gitgraph._index.incoming import kin, uses
+from gitgraph._index.incoming import uses
 from gitgraph._index.patterns import pattern
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
@@ -21,6 +20,7 @@ from gitgraph._wording import count, places
 MAX_SEARCHED_FILES = 30_000
 #: In a larger one it searches only if the answer would otherwise be complete.
 _ALWAYS_SEARCHED_FILES = 2_000
+_TEST_NAME = pattern(r"(?i)test|\w*Tests?$")
 #: The standard libraries call these on any object that has them.
 _DUCK_METHODS = pattern(
     r"(?:read(?:line|lines|into|able|1)?|write(?:lines)?|writable|seek(?:able)?|tell|a?close|flush"
@@ -35,18 +35,13 @@ def prepare(reader: IndexReader, *symbols: SymbolRow, documents: bool) -> None:
     text_search(reader).run(searches)
 
 
-def warm_up(reader: IndexReader, *, text: bool) -> None:
-    """Link everything. With `text`, also search as judging the product's functions would."""
+def prepare_all(reader: IndexReader, symbols: Iterable[SymbolRow]) -> None:
+    """Make in few passes the searches that judging the callers of many symbols will need."""
     from gitgraph._questions.completeness.reflection import Reflection
 
-    reader.warm_up()
-    if text and is_searched(reader):
-        files = [f for f in reader.files.values() if f.is_code and not reader.is_test(f.path)]
-        symbols = [s for file in files for s in reader.symbols_in(file.number)]
-        functions = [symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS]
-        prepare(reader, *functions, documents=False)
-        Reflection(reader, functions)
-        text_search(reader).note_words()
+    searched = [symbol for symbol in symbols if not _without_search(reader, symbol)]
+    prepare(reader, *searched, documents=False)
+    Reflection(reader, searched)
 
 
 def is_searched(reader: IndexReader) -> bool:
@@ -67,18 +62,28 @@ def doubts(reader: IndexReader, symbol: SymbolRow, *, listing_all: bool) -> list
     """
     if symbol.is_file:
         return ["a file may also be loaded by its path"]
-    files = 0 if listing_all else len(text_search(reader).files.versions)
-    if files > min(_ALWAYS_SEARCHED_FILES, MAX_SEARCHED_FILES):
+    if not listing_all and (known := _without_search(reader, symbol)):
+        return known
+    prepare(reader, symbol, documents=listing_all)
+    found = escapes(reader, symbol, listing_all=listing_all)
+    return unshown(reader, symbol, found, listing_all=listing_all)
+
+
+def _without_search(reader: IndexReader, symbol: SymbolRow) -> list[str]:
+    """Return the doubts about a symbol's callers, if in a large repository they spare a search."""
+
+    def judge() -> list[str]:
         with reader.linker_only():
             known = [*escapes(reader, symbol, listing_all=False), *hooks(reader, symbol)]
         if not is_searched(reader):
             unsearched = f"only `refs` searches the text of more than {MAX_SEARCHED_FILES:,} files"
             return [*known, unsearched]
-        if known:
-            return [*known, "`refs` also lists where its name stands in templates and strings"]
-    prepare(reader, symbol, documents=listing_all)
-    found = escapes(reader, symbol, listing_all=listing_all)
-    return unshown(reader, symbol, found, listing_all=listing_all)
+        return known and [*known, "`refs` also lists where its name stands in templates and strings"]
+
+    files = text_search(reader).files
+    if len(files.versions) <= min(_ALWAYS_SEARCHED_FILES, MAX_SEARCHED_FILES):
+        return []
+    return reader.in_memory(f"without search {symbol.number} {files.state}", judge)
 
 
 def unshown(
@@ -124,7 +129,7 @@ def _created_unnamed(reader: IndexReader, constructor: SymbolRow) -> str | None:
 def _looked_up(reader: IndexReader, symbol: SymbolRow) -> str | None:
     from gitgraph._questions.completeness.reflection import Reflection
 
-    return Reflection(reader).seek(symbol, kin(reader, symbol.parent) if symbol.parent else ())
+    return Reflection(reader).seek(symbol)
 
 
 def hooks(reader: IndexReader, symbol: SymbolRow) -> Iterator[str]:
@@ -149,8 +154,12 @@ def hooks(reader: IndexReader, symbol: SymbolRow) -> Iterator[str]:
         yield "a decorator or an annotation may hand its type to other code"
     elif is_open and own.conventions.is_dynamic and _may_fit_protocol(reader, own):
         yield "outside code may call a method of this name on an object that it is handed"
-    elif re.match(r"(?i)test|\w*Tests?$", symbol.name) and reader.is_test(symbol.path):
+    elif may_be_test(reader, symbol):
         yield "a test runner may find it"
+
+
+def may_be_test(reader: IndexReader, symbol: SymbolRow) -> bool:
+    return bool(_TEST_NAME.match(symbol.name)) and reader.is_test(symbol.path)
 
 
 def _awaits_loading(reader: IndexReader, own: Declaration) -> bool:

@@ -37,12 +37,24 @@ def _find(reader: IndexReader, symbol: SymbolRow, *, mixed: bool) -> str:
     owner = member if symbol.kind == "class" and not symbol.parent else linker.owner_of(member)
     if not owner or not owner.in_project or not (is_virtual or conventions.is_dynamic):
         return ""
-    whose = {owner.number: "it" if owner is member else "its type"}
-    for relative in kin(reader, owner.number) if mixed else ():
-        whose.setdefault(relative.number, f"the related type {relative.name}")
-    for number, subject in whose.items():
+    question = f"outside bases {owner.number} {mixed}"
+    for base, relative in reader.in_memory(question, lambda: _bases(reader, owner.number, mixed)):
+        if conventions.may_call(base, symbol.name):
+            own = "it" if owner is member else "its type"
+            subject = f"the related type {relative}" if relative else own
+            return f"{subject} derives from {base or 'an unknown type'}, whose code may call it"
+    return ""
+
+
+def _bases(reader: IndexReader, owner: int, mixed: bool) -> list[tuple[str, str]]:
+    """Return the outside bases of a type, and with `mixed` those of its kin, each with the name of
+    the first relative that has it; "" for the type itself."""
+    names = {owner: ""}
+    for relative in kin(reader, owner) if mixed else ():
+        names.setdefault(relative.number, relative.name)
+    found: dict[str, str] = {}
+    for number, name in names.items():
         linker, heir = reader.graph.symbol(number)
         for base in linker.outside_bases(heir):
-            if conventions.may_call(base, symbol.name):
-                return f"{subject} derives from {base or 'an unknown type'}, whose code may call it"
-    return ""
+            found.setdefault(base, name)
+    return list(found.items())

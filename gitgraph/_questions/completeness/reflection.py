@@ -2,10 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from gitgraph._facts.model import TYPE_KINDS, Flag
+from gitgraph._index.incoming import kin
 from gitgraph._index.occurrences import FileText
 from gitgraph._index.patterns import pattern
 from gitgraph._index.reader import IndexReader, SymbolRow
@@ -135,21 +137,31 @@ def _holder(symbol: SymbolRow) -> str:
     return posixpath.basename(folder) if file in conventions_of(symbol.tag).front_files else file
 
 
-def _searches_for_one(symbol: SymbolRow) -> list[Search]:
-    """Return the searches that look only at the lines which can matter to a symbol."""
-    name, holder, family = symbol.name, _holder(symbol), language_of(symbol.tag).family
+def _lookups_on(symbol: SymbolRow) -> Search:
+    """Return the search that looks only at the lines which name a symbol's holder."""
+    holder, family = _holder(symbol), language_of(symbol.tag).family
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", holder).lower()
     objects = _encoded({holder, holder[:1].lower() + holder[1:], snake} - {""})
-    searches = [Search(f"lookups {objects}", objects, partial(_lookups, objects), scope=family)]
-    # An underscore is written with the fixed part of a name.
-    starts = [name[:cut] for cut in _cuts(name) if name[cut] != "_" and name[:cut].strip("_")]
-    ends = [name[cut:] for cut in _cuts(name) if name[cut - 1] != "_" and name[cut:].strip("_")]
+    return Search(f"lookups {objects}", objects, partial(_lookups, objects), scope=family)
+
+
+def _parts(name: str) -> tuple[list[str], list[str]]:
+    """Return a name's starts and ends. An underscore is written with the fixed part of a name."""
+    cuts = _cuts(name)
+    starts = [name[:cut] for cut in cuts if name[cut] != "_" and name[:cut].strip("_")]
+    return starts, [name[cut:] for cut in cuts if name[cut - 1] != "_" and name[cut:].strip("_")]
+
+
+def _affixes_of(symbol: SymbolRow) -> list[Search]:
+    """Return the search that looks only at the lines with a part of a name, if it has parts."""
+    name, family = symbol.name, language_of(symbol.tag).family
+    starts, ends = _parts(name)
     forms = ('"{}', "'{}", "`{}", "{}##", "{} ##", "[<{}")
     needles = _encoded(
         [*[form.format(start) for start in starts[:1] for form in forms], *ends[-1:]]
     )
     digest = partial(_affixes, _encoded(starts + ends))
-    return searches + [Search(f"affixes {name}", needles, digest, scope=family)] * bool(needles)
+    return [Search(f"affixes {name}", needles, digest, scope=family)] * bool(needles)
 
 
 def _searches_for_all(family: str) -> list[Search]:
@@ -157,28 +169,55 @@ def _searches_for_all(family: str) -> list[Search]:
     return [Search(what, (), partial(digest, ()), scope=family) for what, digest in digests]
 
 
-def _narrowed(reader: IndexReader, symbol: SymbolRow) -> list[Search]:
-    """Return `_searches_for_one`. If all clues were sought before, they say where to look."""
-    searches, search = _searches_for_one(symbol), text_search(reader)
-    general = _searches_for_all(family := language_of(symbol.tag).family)
-    if not all(map(search.has_run, general)):
-        return searches
+class _AllClues:
+    """Every clue in a family of languages."""
 
-    def by_word() -> dict[str, set[str]]:
-        paths: dict[str, set[str]] = {}
-        for by_path in search.run(general):
-            for path, clues in by_path.items():
-                for clue in clues:
-                    paths.setdefault(clue[1], set()).add(path)
-        return paths
+    def __init__(self, reader: IndexReader, family: str) -> None:
+        self.lookups, self.affixes = text_search(reader).run(_searches_for_all(family))
+        #: The files that have a lookup on each object.
+        self.looking: dict[str, set[str]] = {}
+        #: For each start or end of a name, its clues by file.
+        self.having: dict[str, dict[str, list[_Clue]]] = {}
+        for path, clues in self.lookups.items():
+            for clue in clues:
+                self.looking.setdefault(clue[1], set()).add(path)
+        for path, clues in self.affixes.items():
+            for clue in clues:
+                self.having.setdefault(clue[1], {}).setdefault(path, []).append(clue)
 
-    paths, name = reader.in_memory(f"clues {family} {search.files.state}", by_word), symbol.name
-    words = [[_holder(symbol).lower().replace("_", "")]]
-    words.append([part for cut in _cuts(name) for part in (name[:cut], name[cut:])])
-    return [
-        one._replace(within=frozenset().union(*[paths.get(word, ()) for word in own]))
-        for one, own in zip(searches, words, strict=False)
-    ]
+
+def _all_clues(reader: IndexReader, family: str) -> _AllClues | None:
+    """Return them if they were sought before."""
+    search = text_search(reader)
+    if not all(map(search.has_run, _searches_for_all(family))):
+        return None
+    return reader.in_memory(f"clues {family} {search.files.state}", lambda: _AllClues(reader, family))
+
+
+def _near(reader: IndexReader, symbol: SymbolRow, known: _AllClues | None) -> dict[str, list[_Clue]]:
+    """Return the clues in a symbol's file, and in those of its type's kin."""
+    search, relatives = text_search(reader), kin(reader, symbol.parent) if symbol.parent else ()
+    numbers = {related.number for related in relatives}
+
+    def is_in_stranger(file: int, line: int) -> bool:
+        around = reader.symbol_at(file, line)
+        while around and around.kind not in TYPE_KINDS:
+            around = reader.find_symbol(around.parent) if around.parent else None
+        return around is not None and around.number not in numbers
+
+    def all_in(path: str) -> list[_Clue]:
+        if known:
+            bare = [c for word in ("_", "__") for c in known.having.get(word, {}).get(path, ())]
+            return [*known.lookups.get(path, ()), *bare]
+        text = search.text(path)
+        return _lookups((), text) + _affixes((b"_", b"__"), text) if text else []
+
+    found, state = {}, search.files.state
+    for path, file in sorted({r.path: r.file for r in (symbol, *relatives)}.items()):
+        clues = reader.in_memory(f"clues in {path} {state}", partial(all_in, path))
+        if own := [c for c in clues if c[0] != "members" or not is_in_stranger(file, c[-1])]:
+            found[path] = own
+    return found
 
 
 def _encoded(words: Iterable[str]) -> tuple[bytes, ...]:
@@ -198,28 +237,22 @@ class Reflection:
         families = sorted({language_of(symbol.tag).family for symbol in symbols})
         self._run([search for family in families for search in _searches_for_all(family)])
 
-    def seek(self, symbol: SymbolRow, kin: Collection[SymbolRow]) -> str | None:
-        """Find the clues for one symbol, whose type has this `kin`, and return `reaching`."""
-        reader, numbers = self._reader, {related.number for related in kin}
-        self._run(_narrowed(reader, symbol))
-
-        def is_in_stranger(file: int, line: int) -> bool:
-            around = reader.symbol_at(file, line)
-            while around and around.kind not in TYPE_KINDS:
-                around = reader.find_symbol(around.parent) if around.parent else None
-            return around is not None and around.number not in numbers
-
-        def all_in(path: str) -> list[_Clue]:
-            text = text_search(reader).text(path)
-            return _lookups((), text) + _affixes((b"_", b"__"), text) if text else []
-
-        state = text_search(reader).files.state
-        files = {related.path: related.file for related in (symbol, *kin)}
-        for path, file in sorted(files.items()):
-            clues = reader.in_memory(f"clues in {path} {state}", partial(all_in, path))
-            own = [c for c in clues if c[0] != "members" or not is_in_stranger(file, c[-1])]
-            self._note(language_of(symbol.tag).family, path, own)
-        return self.reaching(symbol, self.with_clues(set(files)))
+    def seek(self, symbol: SymbolRow) -> str | None:
+        """Find the clues for one symbol, and return `reaching`."""
+        reader, family = self._reader, language_of(symbol.tag).family
+        if known := _all_clues(reader, family):
+            if paths := known.looking.get(_holder(symbol).lower().replace("_", "")):
+                self._run([_lookups_on(symbol)._replace(within=frozenset(paths))])
+            for word in chain(*_parts(symbol.name)):
+                for path, clues in known.having.get(word, {}).items():
+                    self._note(family, path, clues)
+        else:
+            self._run([_lookups_on(symbol), *_affixes_of(symbol)])
+        question = f"clues near {symbol.file} {symbol.parent} {text_search(reader).files.state}"
+        near = reader.in_memory(question, partial(_near, reader, symbol, known))
+        for path, clues in near.items():
+            self._note(family, path, clues)
+        return self.reaching(symbol, self.with_clues(set(near)))
 
     def _run(self, searches: list[Search]) -> None:
         for search, by_path in zip(searches, text_search(self._reader).run(searches), strict=True):
