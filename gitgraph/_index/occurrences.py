@@ -6,7 +6,6 @@ file's facts. So the result depends on that file alone.
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from itertools import accumulate, count
@@ -34,7 +33,7 @@ _WORDS = bytes([b if b in _WORD_BYTES else 32 for b in bytes(range(256)).lower()
 #: After a backslash, as in "\nname", a word may begin one letter later.
 _ESCAPED = pattern(rb"\\[nrt](\w+)")
 #: Past so many searches in one file, the places of all its words are noted.
-_FEW_WORDS = 100
+_FEW_WORDS = 16
 #: Past so many, the lines of all the names in its facts are.
 _FEW_NAMES = 2
 #: How far the text around a word is looked at, and how far back the bracket around it is sought.
@@ -89,6 +88,10 @@ _ASSIGNS = pattern(
 )
 _MORE_TARGETS = pattern(rb"(?:\s*,\s*[\w.$>*-]+)+\s*:?=(?!=)|\s*:[^=(){}]+=(?![=>])")
 _CHANGES = pattern(rb"(?:\+\+|--|\b(?:del|delete)\s+)[\w.$>-]*$")
+_BRACKET = pattern(rb"[\[\](){}]")
+#: What stands before a string that is a statement of its own.
+_STATEMENT = pattern(rb"(?:\A|[^\s(\[,=+\\]\s*\n|doc )\s*[ru]?\Z")
+_PLACEHOLDER = pattern(rb"(?:\{\{|\{%|<%|[$#]\{)[^}]*$")
 _CALLEE = pattern(rb"([A-Za-z_]\w*)(?:<[^()\n]*>|\[[^()\n]*\])?(?:\(\))?\s*$")
 
 
@@ -173,6 +176,8 @@ class FileText:
         if self._tag and language_of(tag).is_data:
             self._tag = ""
         self._searches = 0
+        #: For the start of each long string, whether it documents something.
+        self._documenting: dict[int, bool] = {}
         self._is_page = bool(_PAGES.search(path) or (self._tag and language_of(tag).places))
 
     def starts(self, spelling: bytes, *, caseless: bool = False) -> list[int]:
@@ -219,7 +224,7 @@ class FileText:
     def bracket(self, at: int) -> int | None:
         """Return the place of the bracket that is open at a place in code."""
         first, depth = max(at - _FAR, 0), 0
-        for found in re.finditer(rb"[\[\](){}]", self.data[first:at][::-1]):
+        for found in _BRACKET.finditer(self.data[first:at][::-1]):
             place = at - 1 - found.start()
             if not self._code.around(place):
                 depth += 1 if found[0] in b")]}" else -1
@@ -287,12 +292,16 @@ class FileText:
                 lines.setdefault(place[0].lower().strip("#$@="), []).append(place)
         return lines
 
-    def _linked_lines(self, word: str, *, caseless: bool) -> Counter[int]:
+    def _linked_lines(self, word: str, *, caseless: bool) -> dict[int, int]:
         """Return how often the facts have a word on each line."""
-        keys = {word, word.lower(), f"{word}=", *[mark + word for mark in "#$@"]}
+        keys = {word, word.lower(), word + "=", "#" + word, "$" + word, "@" + word}
         is_one_of_many = caseless or self._searches > _FEW_NAMES
-        named = (self._all_lines if is_one_of_many else self._named_lines(keys)).get(word.lower())
-        return Counter([line for name, line in named or () if caseless or name in keys])
+        named = self._all_lines if is_one_of_many else self._named_lines(keys)
+        counts: dict[int, int] = {}
+        for name, line in named.get(word.lower(), ()):
+            if caseless or name in keys:
+                counts[line] = counts.get(line, 0) + 1
+        return counts
 
     @cached_property
     def _parameters(self) -> set[tuple[str, int]]:
@@ -316,18 +325,21 @@ class FileText:
             return [Occurrence(self.line_at(at), "prose") for at in starts]
         linked = self._linked_lines(word, caseless=caseless)
         lines: dict[int, list[int]] = {}
+        line_starts = self._line_starts
         for at in starts:
-            lines.setdefault(self.line_at(at), []).append(at)
+            lines.setdefault(bisect_right(line_starts, at), []).append(at)
         found: list[Occurrence] = []
+        unlinked: list[int] = []
         for line, places in lines.items():
-            if len(places) <= linked[line] and not self._is_page:
-                is_member = [self.data[max(at - 1, 0) : at] in (b".", b":") for at in places]
-                found += [Occurrence(line, "linked", "member" if m else "word") for m in is_member]
-            else:
-                row = [self._read(word, line, at, at + len(spelling)) for at in places]
-                is_whole = len(places) <= linked[line]
-                found += _explained(row, is_whole=is_whole) if linked[line] else row
-        unlinked = [at for line, row in lines.items() if len(row) > linked[line] for at in row]
+            is_whole = len(places) <= linked.get(line, 0)
+            if is_whole and not self._is_page:
+                for at in places:
+                    is_member = at and self.data[at - 1] in b".:"
+                    found.append(Occurrence(line, "linked", "member" if is_member else "word"))
+                continue
+            row = [self._read(word, line, at, at + len(spelling)) for at in places]
+            found += _explained(row, is_whole=is_whole) if line in linked else row
+            unlinked += () if is_whole else places
         if any(o.zone == "code" for o in found) and self._is_local(word, unlinked):
             local = ("call", "word")
             found = [
@@ -435,13 +447,14 @@ class FileText:
         if span.lastgroup == "prose":
             return "prose"
         # A long string that is a statement of its own documents something.
-        above = self.data[max(span.start() - _NEAR, 0) : span.start()]
-        is_long = span[0].startswith((b'"""', b"'''"))
-        is_statement = re.search(rb"(?:\A|[^\s(\[,=+\\]\s*\n|doc )\s*[ru]?\Z", above)
-        if is_long and is_statement:
+        start = span.start()
+        is_long = self.data.startswith((b'"""', b"'''"), start, span.end())
+        if is_long and start not in self._documenting:
+            above = self.data[max(start - _NEAR, 0) : start]
+            self._documenting[start] = bool(_STATEMENT.search(above))
+        if is_long and self._documenting[start]:
             return "prose"
-        is_placeholder = re.search(rb"(?:\{\{|\{%|<%|[$#]\{)[^}]*$", before[span.start() - at :])
-        return "template" if is_placeholder else "string"
+        return "template" if _PLACEHOLDER.search(before[start - at :]) else "string"
 
 
 def _explained(row: list[Occurrence], *, is_whole: bool) -> Iterator[Occurrence]:

@@ -20,7 +20,7 @@ _FEW_SEARCHES = 24
 #: After so many passes over all files, one more notes the words of each, and spares the rest.
 _FEW_PASSES = 6
 #: The files that were asked for one by one are kept while they fit in this.
-_KEPT_TEXT_BYTES = 8 << 20
+_KEPT_TEXT_BYTES = 16 << 20
 _BINARY = (
     ".mo", ".png", ".jpg", ".jpeg", ".gif", ".ico", ".webp", ".pdf", ".woff", ".woff2", ".ttf",
     ".otf", ".eot", ".zip", ".gz", ".xz", ".bz2", ".zst", ".jar", ".mp3", ".mp4", ".wav", ".ogg",

@@ -1,5 +1,6 @@
 """Cutting results into pages, and putting an answer together."""
 
+import marshal
 import zlib
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar
@@ -73,7 +74,8 @@ def answer(
         notes += unread.anywhere(reader)
     paged = page.cursor or 0 < page.limit < len(items)
     identities = [item.identity for item in items] if paged else []
-    version = f"{zlib.crc32(ascii(identities).encode()):08x}"
+    # Later formats of marshal write equal values differently, as they share objects or not.
+    version = f"{zlib.crc32(marshal.dumps(identities, 2)):08x}"
     start = offset_of(page, version)
     end = start + page.limit if page.limit else len(items)
     return Answer(

@@ -38,7 +38,7 @@ class Site(NamedTuple):
 
     @property
     def identity(self) -> object:
-        return (*self[:7], self.details)
+        return self[:7], self.details
 
     @property
     def confidence(self) -> str:
@@ -52,9 +52,8 @@ def site_of(
     file, _, line, _, source, _, _, confidence, how = edge
     order, symbol = (target.place, target.number) if target else (("", index_of(source)), source)
     guessed, inferred = confidence == Confidence.GUESS, confidence < Confidence.PRECISE
-    path = reader.path(file)
-    said = (), how, confidence != Confidence.OBSERVED
-    return Site(guessed, bool(via), path, line, order, via, inferred, symbol, file, *said)
+    path, unseen = reader.path(file), confidence != Confidence.OBSERVED
+    return Site(guessed, via != "", path, line, order, via, inferred, symbol, file, (), how, unseen)
 
 
 def describer(reader: IndexReader) -> Callable[[Sequence[Site]], list[Result]]:
@@ -97,15 +96,18 @@ def caller_sites(reader: IndexReader, symbol: SymbolRow, *, requests: bool = Tru
     sites: dict[tuple[int, int], Site] = {}
     for kind, site in use_sites(reader, symbol, calling):
         if kind == "calls" or not _only_extends(reader.symbol(site.symbol), site.line, symbol):
-            sites[site.symbol, site.line] = min(site, sites.get((site.symbol, site.line), site))
+            if site < sites.setdefault(place := (site.symbol, site.line), site):
+                sites[place] = site
     calls = sorted(sites.values())
     return with_requests(reader, symbol, calls) if requests else calls
 
 
 def with_requests(reader: IndexReader, symbol: SymbolRow, calls: Sequence[Site]) -> list[Site]:
     """Return a symbol's calls together with those that may request its route."""
+    if not (requests := reader.edges_into([symbol.number], ("requests",))):
+        return sorted(calls)
     sites = {(site.symbol, site.line): site for site in calls}
-    for edge in reader.edges_into([symbol.number], ("requests",)):
+    for edge in requests:
         site = site_of(reader, edge)
         if not site.unobserved or (edge.source, edge.line) not in sites:
             sites[edge.source, edge.line] = site

@@ -56,10 +56,12 @@ def around(
     Given `names`, the file must mention one. Only partly read files are searched for them, since
     the rest may be huge.
     """
-    if not (files := reader.unread_files()):
-        return []
-    families = {language_of(tag).family for tag in {symbol.tag for symbol in symbols}}
-    files = [file for file in files if file.family in families or not (file.tag or names)]
+    families = sorted({language_of(tag).family for tag in {symbol.tag for symbol in symbols}})
+
+    def of_families() -> list[SourceFile]:
+        return [f for f in reader.unread_files() if f.family in families or not (f.tag or names)]
+
+    files = reader.in_memory(f"unread in {families} {bool(names)}", of_families)
     if names and len(files) <= _MAX_SEARCHED_FILES:
         files = [f for f in files if not f.has_facts or _may_mention(reader, f.number, names)]
     return _note(files)
@@ -70,7 +72,7 @@ def for_users(reader: IndexReader, symbol: SymbolRow, *, any_name: bool = False)
 
     Before anything is deleted for having no users, `any_name` has every doubt named.
     """
-    if not reader.unread_files():
+    if not reader.view.get("skipped"):
         return []
     names = None if any_name or symbol.is_file else names_in_uses(reader, symbol)
     return around(reader, [symbol], names)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from gitgraph._facts.model import FUNCTION_KINDS
+from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.resident_reader import ResidentReader
 from gitgraph._index.text_search import text_search
+from gitgraph._questions import unread
 from gitgraph._questions.completeness import judgement
 from gitgraph._questions.completeness.verdict import doubts
+from gitgraph._questions.sites import with_requests
 
 
 def warm_up(reader: IndexReader) -> None:
@@ -27,6 +29,11 @@ def _judge_all(reader: ResidentReader) -> None:
     judgement.prepare_all(reader, _functions(reader, "Reading"))
     for symbol in _functions(reader, "Judging"):
         doubts(reader, symbol)
+        with_requests(reader, symbol, ())
+    for file in reader.files.values():
+        for symbol in reader.symbols_in(file.number) if file.is_code else ():
+            if symbol.kind in TYPE_KINDS:
+                unread.around(reader, [symbol], reader.names(symbol.number))
 
 
 def _functions(reader: ResidentReader, activity: str) -> Iterator[SymbolRow]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from gitgraph._facts.conventions import DATA_KINDS
 from gitgraph._facts.model import TYPE_KINDS, Flag
@@ -52,31 +53,54 @@ def _handing_on(reader: IndexReader, edges: Iterable[EdgeRow], seen: set[int]) -
     by_name: dict[tuple[int, str], list[EdgeRow]] = {}
     for edge in edges:
         by_name.setdefault((edge.file, edge.key), []).append(edge)
+    search = text_search(reader)
     for (file, key), own in sorted(by_name.items()):
-        text = text_search(reader).text(reader.path(file))
-        starts: dict[int, list[int]] = {}
-        for at in text.starts(key.encode(errors="replace")) if text else ():
-            assert text
-            starts.setdefault(text.line_at(at), []).append(at)
-        aliases = _aliases(reader, file, key)
-        is_dynamic = conventions_of(reader.file(file).tag).is_dynamic
+        question = f"spelled {file} {key} {search.files.state}"
+        spelled = reader.in_memory(question, partial(_Spelled, reader, file, key))
         for edge in own:
             is_type = reader.symbol(edge.target).kind in TYPE_KINDS
-            if edge.how or not text or edge.line not in starts:
+            if edge.how or edge.line not in spelled.starts:
                 yield from [edge] * bool(edge.how or not is_type)
-            elif edge.line in aliases and _only_renames(text, starts[edge.line][-1], key):
-                shown = [n for n in aliases[edge.line] if n not in seen and reader.find_symbol(n)]
+            elif edge.line in spelled.renaming:
+                aliases, is_export = spelled.renaming[edge.line]
+                shown = [n for n in aliases if n not in seen and reader.find_symbol(n)]
                 seen.update(shown)
-                if re.match(
-                    rb"\s*(?:module\.)?exports\s*=", text.around(starts[edge.line][-1], 0)[0]
-                ):
+                if is_export:
                     yield from _loaded_as_value(reader, file)
                 yield from _handing_on(reader, reader.edges_into(shown, ("references",)), seen)
-            elif any(
-                _is_value(text, at, at + len(key), is_type=is_type, is_dynamic=is_dynamic)
-                for at in starts[edge.line]
-            ):
+            elif spelled.is_value(edge.line, is_type=is_type):
                 yield edge
+
+
+class _Spelled:
+    """How one file writes one name. All the symbols of that name may ask."""
+
+    def __init__(self, reader: IndexReader, file: int, key: str) -> None:
+        self._read = partial(text_search(reader).text, reader.path(file))
+        self._length = len(key)
+        self._is_dynamic = conventions_of(reader.file(file).tag).is_dynamic
+        self._values: dict[tuple[int, bool], bool] = {}
+        #: The places of the name, by line.
+        self.starts: dict[int, list[int]] = {}
+        #: For each line that only gives it other names: those, and whether it is the file's export.
+        self.renaming: dict[int, tuple[list[int], bool]] = {}
+        if not (text := self._read()):
+            return
+        for at in text.starts(key.encode(errors="replace")):
+            self.starts.setdefault(text.line_at(at), []).append(at)
+        for line, aliases in _aliases(reader, file, key).items():
+            if line in self.starts and _only_renames(text, at := self.starts[line][-1], key):
+                is_export = re.match(rb"\s*(?:module\.)?exports\s*=", text.around(at, 0)[0])
+                self.renaming[line] = aliases, bool(is_export)
+
+    def is_value(self, line: int, *, is_type: bool) -> bool:
+        if (line, is_type) not in self._values:
+            text = self._read()
+            self._values[line, is_type] = not text or any(
+                _is_value(text, at, at + self._length, is_type=is_type, is_dynamic=self._is_dynamic)
+                for at in self.starts[line]
+            )
+        return self._values[line, is_type]
 
 
 def _loaded_as_value(reader: IndexReader, file: int) -> Iterator[EdgeRow]:
@@ -104,7 +128,7 @@ def _only_renames(text: FileText, at: int, key: str) -> bool:
 
 def _is_value(text: FileText, at: int, end: int, *, is_type: bool, is_dynamic: bool) -> bool:
     before, after = text.around(at, end)
-    before = re.sub(rb"(?:[\w$]+\.)*$", b"", before).rstrip()
+    before = (re.sub(rb"(?:[\w$]+\.)*$", b"", before) if before.endswith(b".") else before).rstrip()
     if not is_type:
         return not _INSPECTED.match(after) and not before.endswith(b"instanceof")
     if _TYPE_AS_OBJECT.match(after) or before.endswith(b"typeof("):

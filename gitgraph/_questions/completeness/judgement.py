@@ -134,13 +134,14 @@ def _looked_up(reader: IndexReader, symbol: SymbolRow) -> str | None:
 
 def hooks(reader: IndexReader, symbol: SymbolRow) -> Iterator[str]:
     """Yield why code that is not in the graph may use a symbol, if it may."""
+    if outside := outside_callers(reader, symbol):
+        yield f"{outside}, and those calls are not listed"
+        return
     own = Declaration(reader.sources, symbol)
     parent = reader.find_symbol(symbol.parent) if symbol.parent else None
     is_member = bool(symbol.parent) and not (parent and parent.kind in FUNCTION_KINDS)
     is_open = is_member and "private" not in own.modifiers
-    if outside := outside_callers(reader, symbol):
-        yield f"{outside}, and those calls are not listed"
-    elif own.is_handed_on:
+    if own.is_handed_on:
         yield "a decorator or an annotation may hand it to other code"
     elif own.is_main:
         yield "a program starts at it"
@@ -179,4 +180,6 @@ def _may_fit_protocol(reader: IndexReader, own: Declaration) -> bool:
         return False
     if _DUCK_METHODS.match(own.name):
         return True
-    return own.has_protocol_name and not any(uses(reader, own.symbol))
+    return own.has_protocol_name and not any(
+        any(uses(reader, own.symbol, by_name=by_name)) for by_name in (False, True)
+    )
