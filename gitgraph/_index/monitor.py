@@ -137,11 +137,14 @@ class Monitor:
     def changed(self) -> bool:
         """Return whether anything may have changed since the last call."""
         try:
-            change = Change.RULES
             if self._source and not self._rules.changed():
                 change = self._source.drain()
+            else:
+                change = Change.RULES
+                # The root is among them, since no event tells that a folder above it was renamed.
+                self._rules = Stamps([self._root, *rule_files(self._repository)])
             if change is Change.RULES:
-                self._read_rules()
+                self._folders.forget_rules()
             if self._source is None or self._index.changed():
                 self._index = Stamps([self._repository.index_file])
                 change = max(change, Change.FOLDERS if self._folders.read_index() else Change.FILES)
@@ -151,11 +154,6 @@ class Monitor:
             self.close()  # the next call starts from nothing
             raise
         return change is not Change.NONE
-
-    def _read_rules(self) -> None:
-        self._folders.forget_rules()
-        # The root is among them, since no event tells that a folder above it was renamed.
-        self._rules = Stamps([self._root, *rule_files(self._repository)])
 
     def _cover(self) -> None:
         self.close()
