@@ -33,7 +33,7 @@ _WORDS = bytes([b if b in _WORD_BYTES else 32 for b in bytes(range(256)).lower()
 #: After a backslash, as in "\nname", a word may begin one letter later.
 _ESCAPED = pattern(rb"\\[nrt](\w+)")
 #: Past so many searches in one file, the places of all its words are noted.
-_FEW_WORDS = 16
+_FEW_WORDS = 40
 #: Past so many, the lines of all the names in its facts are.
 _FEW_NAMES = 2
 #: How far the text around a word is looked at, and how far back the bracket around it is sought.
@@ -175,16 +175,20 @@ class FileText:
         self._load_facts = facts if self._tag else None
         if self._tag and language_of(tag).is_data:
             self._tag = ""
-        self._searches = 0
+        self._searches = self._expected = 0
         #: For the start of each long string, whether it documents something.
         self._documenting: dict[int, bool] = {}
         self._is_page = bool(_PAGES.search(path) or (self._tag and language_of(tag).places))
+
+    def expect(self, searches: int) -> None:
+        """Note that so many words are about to be sought."""
+        self._expected = searches
 
     def starts(self, spelling: bytes, *, caseless: bool = False) -> list[int]:
         """Return the places at which a spelling stands as a whole word."""
         data, word = self.data, longest_word(spelling)
         self._searches += 1
-        if word and self._searches > _FEW_WORDS:
+        if word and max(self._searches, self._expected) > _FEW_WORDS:
             shift = spelling.translate(_WORDS).index(word)
             starts = [at - shift for at in self._places.get(word, ()) if at >= shift]
         else:
@@ -295,7 +299,7 @@ class FileText:
     def _linked_lines(self, word: str, *, caseless: bool) -> dict[int, int]:
         """Return how often the facts have a word on each line."""
         keys = {word, word.lower(), word + "=", "#" + word, "$" + word, "@" + word}
-        is_one_of_many = caseless or self._searches > _FEW_NAMES
+        is_one_of_many = caseless or max(self._searches, self._expected) > _FEW_NAMES
         named = self._all_lines if is_one_of_many else self._named_lines(keys)
         counts: dict[int, int] = {}
         for name, line in named.get(word.lower(), ()):

@@ -27,8 +27,8 @@ class ResidentReader(IndexReader):
         self.epoch = view.get("epoch")
         self._scans = view.scans
         self._kept: dict[str, Any] = {}
-        #: Whether results go into the index too, which takes a write for each question.
-        self._stores = True
+        #: Once it is, results are kept only in memory, which spares each question a write.
+        self.is_warm = False
         self._by_key: dict[str, list[SymbolRow]] | None = None
         self._by_file: dict[int, list[SymbolRow]] = {}
 
@@ -59,18 +59,14 @@ class ResidentReader(IndexReader):
                     linker, heir = graph.symbol(symbol.number)
                     linker.ancestors(heir)  # which it remembers
 
-    def finish_warming(self) -> None:
-        """Keep further results in memory alone."""
-        self._stores = False
-
     def _cached(self, question: str, work: Callable[[], _T]) -> _T:
         if question not in self._kept:
             if len(self._kept) > _MAX_KEPT_RESULTS:
                 self._kept.clear()
-            if self._stores:
-                self._kept[question] = super()._cached(question, work)
-            else:
+            if self.is_warm:
                 self._kept[question] = (self.view.cache_get(question) or [work()])[0]
+            else:
+                self._kept[question] = super()._cached(question, work)
         result: _T = self._kept[question]
         return result
 

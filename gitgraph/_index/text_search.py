@@ -21,6 +21,9 @@ _FEW_SEARCHES = 24
 _FEW_PASSES = 6
 #: The files that were asked for one by one are kept while they fit in this.
 _KEPT_TEXT_BYTES = 16 << 20
+#: A word that more files have is searched for only when it is asked about. Those few words would
+#: take longer than all the others.
+_MAX_FILES_AHEAD = 150
 _BINARY = (
     ".mo", ".png", ".jpg", ".jpeg", ".gif", ".ico", ".webp", ".pdf", ".woff", ".woff2", ".ttf",
     ".otf", ".eot", ".zip", ".gz", ".xz", ".bz2", ".zst", ".jar", ".mp3", ".mp4", ".wav", ".ogg",
@@ -141,50 +144,76 @@ class TextSearch:
                 self._reader.view.put(place, self._held[place])
         return [found[_key(search)] for search in searches]
 
+    def run_ahead(self, searches: Sequence[Search]) -> None:
+        """Note which files have each word, which spares later searches a pass, and make those of
+        these searches for words that are not common. The index keeps both for the next process."""
+        from gitgraph._index.occurrences import longest_word
+
+        view, state = self._reader.view, self.files.state
+        if self._words is None and (kept := view.get("text ahead")):
+            self._words, self._held = kept[0], kept[1] | self._held
+        is_kept = self._words is not None and self._words[0] == state
+        self._passes = _FEW_PASSES
+        words = self._files_by_word() or {}
+        documents = self._paths("all") - self._paths("but documents")
+
+        def is_rare(search: Search) -> bool:
+            paths = words.get(longest_word(search.needles[0]), ())
+            return len(paths) <= _MAX_FILES_AHEAD or len({*paths} - documents) <= _MAX_FILES_AHEAD
+
+        rare = list(filter(is_rare, {_key(search): search for search in searches}.values()))
+        is_kept = is_kept and all(map(self.has_run, rare))
+        self.run(rare)
+        if self._is_lasting and not is_kept:
+            held = {key: self._held[key] for key in map(_key, rare) if key in self._held}
+            view.put("text ahead", (self._words, held))
+
     def _pass(
         self, searches: dict[str, Search], pending: dict[str, set[str] | None]
     ) -> Iterator[tuple[str, str, Any]]:
         from gitgraph._index.occurrences import longest_word, words_of
 
+        #: The searches to make in the files that turn out to have a word, and in each file.
         by_word: dict[bytes, list[str]] = {}
-        plain: list[tuple[str, Search, Collection[str]]] = []
+        by_path: dict[str, list[str]] = {}
         scopes = {scope: self._paths(scope) for scope in {searches[key].scope for key in pending}}
-        wanted: set[str] = set()
         covered: set[tuple[str, int]] = set()
+        is_many = len(pending) > _FEW_SEARCHES
+        noted = self._files_by_word() if is_many and self._words else None
         for key, paths in pending.items():
-            search = searches[key]
+            search, scope = searches[key], scopes[searches[key].scope]
             word = longest_word(search.needles[0]) if search.is_word else None
-            if word is not None and len(pending) > _FEW_SEARCHES:
+            if word is not None and is_many and noted is None:
                 by_word.setdefault(word, []).append(key)
-                if (scope := (search.scope, id(paths))) not in covered:
-                    covered.add(scope)
-                    wanted |= (
-                        scopes[search.scope] if paths is None else paths & scopes[search.scope]
-                    )
+                if (search.scope, id(paths)) not in covered:
+                    covered.add((search.scope, id(paths)))
+                    for path in scope if paths is None else paths & scope:
+                        by_path.setdefault(path, [])
                 continue
-            paths = self._having(word) if paths is None and word else paths
+            if word and (words := noted or (self._files_by_word() if paths is None else None)):
+                scope = scope.intersection(words.get(word, ()))
             if search.within is not None:
-                paths = set(search.within) if paths is None else paths & search.within
-            paths = scopes[search.scope] if paths is None else paths & scopes[search.scope]
-            plain.append((key, search, paths))
-            wanted |= paths
-        is_ascii = all(needle.isascii() for _, search, _ in plain for needle in search.needles)
-        for path, data in self._contents(wanted):
-            text = None
+                scope = scope & search.within
+            for path in scope if paths is None else paths & scope:
+                by_path.setdefault(path, []).append(key)
+        is_ascii = all(needle.isascii() for key in pending for needle in searches[key].needles)
+        for path, data in self._contents(by_path):
+            text, keys = None, by_path[path]
             # In UTF-16 and its kin, the letters of ASCII stand between zeros.
             is_wide = b"\0" in data[:200]
             if is_wide and not by_word and is_ascii:
                 narrow = data.replace(b"\0", b"")
-                if not any(_has(narrow, search) for _, search, _ in plain):
+                if not any(_has(narrow, searches[key]) for key in keys):
                     continue
             if by_word or is_wide or not is_ascii:
                 if not (text := self._text(path, data)):
                     continue
                 data = text.data
-            keys = [key for key, search, paths in plain if path in paths and _has(data, search)]
+            keys = [k for k in keys if (noted and searches[k].is_word) or _has(data, searches[k])]
             for word in by_word.keys() & words_of(data) if by_word else ():
                 keys += [key for key in by_word[word] if path in scopes[searches[key].scope]]
             if keys and (text := text or self._text(path, data)):
+                text.expect(len(keys))
                 yield from [(key, path, hit) for key in keys if (hit := searches[key].digest(text))]
 
     def _contents(self, paths: Collection[str]) -> Iterator[tuple[str, bytes]]:
@@ -209,8 +238,8 @@ class TextSearch:
 
         return self._reader.in_memory(f"paths {scope} {self.files.state}", list_paths)
 
-    def _having(self, word: bytes) -> set[str] | None:
-        """Return at least the files that have a word, or None while a pass is the cheaper way."""
+    def _files_by_word(self) -> dict[bytes, list[str]] | None:
+        """Return at least the files that have each word; None while a pass is the cheaper way."""
         from gitgraph._index.occurrences import words_of
 
         files = self.files
@@ -224,12 +253,7 @@ class TextSearch:
             for each in words_of(files.decoded(path, data) or b""):
                 words.setdefault(each, []).append(path)
         self._words = (files.state, words) if self._is_lasting else None
-        return set(words.get(word, ()))
-
-    def note_words(self) -> None:
-        """Note now which files have each word, which spares later searches a pass."""
-        self._passes = _FEW_PASSES
-        self._having(b"")
+        return words
 
     def _text(self, path: str, data: bytes) -> "FileText | None":
         from gitgraph._index.occurrences import FileText

@@ -1,48 +1,33 @@
 """What `refresh(link=True)` works out ahead of the questions."""
 
-from collections.abc import Iterator
+import gc
 
-from gitgraph._facts.model import FUNCTION_KINDS, TYPE_KINDS
+from gitgraph._facts.model import FUNCTION_KINDS
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.resident_reader import ResidentReader
-from gitgraph._index.text_search import text_search
-from gitgraph._questions import unread
 from gitgraph._questions.completeness import judgement
-from gitgraph._questions.completeness.verdict import doubts
-from gitgraph._questions.sites import with_requests
 
 
 def warm_up(reader: IndexReader) -> None:
-    """Link everything. For a live graph, also judge whether each function's callers are all known,
-    which rests on the whole repository. The index keeps that until a file changes."""
+    """Link everything. For a live graph, also do the part of judging whether an answer is complete
+    that reads many files."""
     reader.warm_up()
-    if not isinstance(reader, ResidentReader):
+    if not isinstance(reader, ResidentReader) or reader.is_warm:
         return
     if judgement.is_searched(reader):
-        search = text_search(reader)
-        search.cached("judged", lambda: _judge_all(reader))
-        search.note_words()
-    reader.finish_warming()
+        judgement.prepare_all(reader, _functions(reader))
+    reader.is_warm = True
+    # Or the collector would go through all that was loaded during later questions, three times.
+    gc.collect()
 
 
-def _judge_all(reader: ResidentReader) -> None:
-    judgement.prepare_all(reader, _functions(reader, "Reading"))
-    for symbol in _functions(reader, "Judging"):
-        doubts(reader, symbol)
-        with_requests(reader, symbol, ())
+def _functions(reader: IndexReader) -> list[SymbolRow]:
+    """Return the functions, but for tests and the members of their types, which a runner calls."""
+    found = []
     for file in reader.files.values():
-        for symbol in reader.symbols_in(file.number) if file.is_code else ():
-            if symbol.kind in TYPE_KINDS:
-                unread.around(reader, [symbol], reader.names(symbol.number))
-
-
-def _functions(reader: ResidentReader, activity: str) -> Iterator[SymbolRow]:
-    """Yield the functions but the tests, which are many, and quick to judge."""
-    files = [file for file in reader.files.values() if file.is_code]
-    for done, file in enumerate(files, 1):
-        reader.reporter.progress(activity, done, len(files))
-        reader.graph.make_room()
-        reader.begin_question()
-        for symbol in reader.symbols_in(file.number):
-            if symbol.kind in FUNCTION_KINDS and not judgement.may_be_test(reader, symbol):
-                yield symbol
+        symbols = reader.symbols_in(file.number) if file.is_code else []
+        functions = [symbol for symbol in symbols if symbol.kind in FUNCTION_KINDS]
+        tests = {symbol for symbol in functions if judgement.may_be_test(reader, symbol)}
+        suites = {test.parent for test in tests if test.parent}
+        found += [s for s in functions if s not in tests and s.parent not in suites]
+    return found

@@ -1,6 +1,6 @@
 """The ways in which a symbol may be used although no edge shows it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
@@ -13,7 +13,7 @@ from gitgraph._languages import language_of
 from gitgraph._questions.completeness import mentions
 from gitgraph._questions.completeness.as_values import escapes, is_constructor
 from gitgraph._questions.completeness.declarations import Declaration
-from gitgraph._questions.completeness.outside import outside_callers
+from gitgraph._questions.completeness.outside import look_into_all, outside_callers
 from gitgraph._wording import count, places
 
 #: `callers` leaves a larger repository unsearched, since that would take seconds.
@@ -35,13 +35,15 @@ def prepare(reader: IndexReader, *symbols: SymbolRow, documents: bool) -> None:
     text_search(reader).run(searches)
 
 
-def prepare_all(reader: IndexReader, symbols: Iterable[SymbolRow]) -> None:
-    """Make in few passes the searches that judging the callers of many symbols will need."""
-    from gitgraph._questions.completeness.reflection import Reflection
+def prepare_all(reader: IndexReader, symbols: Sequence[SymbolRow]) -> None:
+    """Do ahead what judging the callers of these symbols would do in many files."""
+    from gitgraph._questions.completeness.reflection import prepare_clues
 
-    searched = [symbol for symbol in symbols if not _without_search(reader, symbol)]
-    prepare(reader, *searched, documents=False)
-    Reflection(reader, searched)
+    named = [_named(reader, symbol) for symbol in symbols]
+    searches = [s for one in named for s in mentions.searches_for(one, documents=False)]
+    text_search(reader).run_ahead(searches)
+    prepare_clues(reader, symbols)
+    reader.cached("looked into all", lambda: look_into_all(reader, symbols))
 
 
 def is_searched(reader: IndexReader) -> bool:
@@ -62,28 +64,18 @@ def doubts(reader: IndexReader, symbol: SymbolRow, *, listing_all: bool) -> list
     """
     if symbol.is_file:
         return ["a file may also be loaded by its path"]
-    if not listing_all and (known := _without_search(reader, symbol)):
-        return known
-    prepare(reader, symbol, documents=listing_all)
-    found = escapes(reader, symbol, listing_all=listing_all)
-    return unshown(reader, symbol, found, listing_all=listing_all)
-
-
-def _without_search(reader: IndexReader, symbol: SymbolRow) -> list[str]:
-    """Return the doubts about a symbol's callers, if in a large repository they spare a search."""
-
-    def judge() -> list[str]:
+    files = 0 if listing_all else len(text_search(reader).files.versions)
+    if files > min(_ALWAYS_SEARCHED_FILES, MAX_SEARCHED_FILES):
         with reader.linker_only():
             known = [*escapes(reader, symbol, listing_all=False), *hooks(reader, symbol)]
         if not is_searched(reader):
             unsearched = f"only `refs` searches the text of more than {MAX_SEARCHED_FILES:,} files"
             return [*known, unsearched]
-        return known and [*known, "`refs` also lists where its name stands in templates and strings"]
-
-    files = text_search(reader).files
-    if len(files.versions) <= min(_ALWAYS_SEARCHED_FILES, MAX_SEARCHED_FILES):
-        return []
-    return reader.in_memory(f"without search {symbol.number} {files.state}", judge)
+        if known:
+            return [*known, "`refs` also lists where its name stands in templates and strings"]
+    prepare(reader, symbol, documents=listing_all)
+    found = escapes(reader, symbol, listing_all=listing_all)
+    return unshown(reader, symbol, found, listing_all=listing_all)
 
 
 def unshown(

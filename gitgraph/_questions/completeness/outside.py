@@ -1,5 +1,7 @@
 """Who outside the project may call a member without naming it."""
 
+from collections.abc import Sequence
+
 from gitgraph._facts.model import Flag
 from gitgraph._frameworks.table import used_by_framework
 from gitgraph._index.incoming import kin
@@ -15,6 +17,14 @@ def outside_callers(reader: IndexReader, symbol: SymbolRow, *, mixed: bool = Fal
         return ""
     question = f"outside callers {symbol.number} {mixed}"
     return reader.cached(question, lambda: _find(reader, symbol, mixed=mixed))
+
+
+def look_into_all(reader: IndexReader, symbols: Sequence[SymbolRow]) -> None:
+    """Follow the objects of these members now. The index keeps where they are laid open."""
+    for done, symbol in enumerate(symbols, 1):
+        reader.reporter.progress("Following objects", done, len(symbols))
+        reader.graph.make_room()
+        _looked_into(reader, symbol)
 
 
 def _looked_into(reader: IndexReader, symbol: SymbolRow) -> str:

@@ -194,6 +194,14 @@ def _all_clues(reader: IndexReader, family: str) -> _AllClues | None:
     return reader.in_memory(f"clues {family} {search.files.state}", lambda: _AllClues(reader, family))
 
 
+def prepare_clues(reader: IndexReader, symbols: Iterable[SymbolRow]) -> None:
+    """Find every clue in the languages of `symbols`, which spares `Reflection.seek` its passes."""
+    families = sorted({language_of(symbol.tag).family for symbol in symbols})
+    text_search(reader).run([search for family in families for search in _searches_for_all(family)])
+    for family in families:
+        _all_clues(reader, family)
+
+
 def _near(reader: IndexReader, symbol: SymbolRow, known: _AllClues | None) -> dict[str, list[_Clue]]:
     """Return the clues in a symbol's file, and in those of its type's kin."""
     search, relatives = text_search(reader), kin(reader, symbol.parent) if symbol.parent else ()
