@@ -191,7 +191,9 @@ def _all_clues(reader: IndexReader, family: str) -> _AllClues | None:
     search = text_search(reader)
     if not all(map(search.has_run, _searches_for_all(family))):
         return None
-    return reader.in_memory(f"clues {family} {search.files.state}", lambda: _AllClues(reader, family))
+    return reader.in_memory(
+        f"clues {family} {search.files.state}", lambda: _AllClues(reader, family)
+    )
 
 
 def prepare_clues(reader: IndexReader, symbols: Iterable[SymbolRow]) -> None:
@@ -202,7 +204,9 @@ def prepare_clues(reader: IndexReader, symbols: Iterable[SymbolRow]) -> None:
         _all_clues(reader, family)
 
 
-def _near(reader: IndexReader, symbol: SymbolRow, known: _AllClues | None) -> dict[str, list[_Clue]]:
+def _near(
+    reader: IndexReader, symbol: SymbolRow, known: _AllClues | None
+) -> dict[str, list[_Clue]]:
     """Return the clues in a symbol's file, and in those of its type's kin."""
     search, relatives = text_search(reader), kin(reader, symbol.parent) if symbol.parent else ()
     numbers = {related.number for related in relatives}
