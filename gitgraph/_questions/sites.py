@@ -95,9 +95,10 @@ def caller_sites(reader: IndexReader, symbol: SymbolRow, *, requests: bool = Tru
     calling: tuple[EdgeKind, ...] = ("calls", "references") if symbol.is_property else ("calls",)
     sites: dict[tuple[int, int], Site] = {}
     for kind, site in use_sites(reader, symbol, calling):
-        if kind == "calls" or not _only_extends(reader.symbol(site.symbol), site.line, symbol):
-            if site < sites.setdefault(place := (site.symbol, site.line), site):
-                sites[place] = site
+        if kind != "calls" and _only_extends(reader.symbol(site.symbol), site.line, symbol):
+            continue
+        if site < sites.setdefault(place := (site.symbol, site.line), site):
+            sites[place] = site
     calls = sorted(sites.values())
     return with_requests(reader, symbol, calls) if requests else calls
 
