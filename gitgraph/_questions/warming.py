@@ -12,13 +12,14 @@ def warm_up(reader: IndexReader) -> None:
     """Link everything. For a live graph, also do the part of judging whether an answer is complete
     that reads many files."""
     reader.warm_up()
-    if not isinstance(reader, ResidentReader) or reader.is_warm:
+    if not isinstance(reader, ResidentReader):
         return
     if judgement.is_searched(reader):
         judgement.prepare_all(reader, _functions(reader))
-    reader.is_warm = True
-    # Or the collector would go through all that was loaded during later questions, three times.
-    gc.collect()
+    if not reader.is_warm:
+        reader.is_warm = True
+        # Or the collector would go through all that was loaded during later questions, thrice.
+        gc.collect()
 
 
 def _functions(reader: IndexReader) -> list[SymbolRow]:

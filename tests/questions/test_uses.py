@@ -520,6 +520,28 @@ def test_a_warmed_up_graph_judges_as_a_command_does_and_follows_edits(repo):
             assert [bool(it) for it in notes] == [True, "0x" in text, "1x" in text]
 
 
+def test_the_next_live_graph_reads_only_what_changed_since_a_warm_up(repo, read):
+    names = [f"job_{n}x" for n in range(30)]
+    code = "".join(f"def {name}(): pass\n" for name in names)
+    repo.commit({"a.py": code, "old.yml": "run: job_0x\n", "jobs.yml": "run: job_1x\n"})
+    for text in ("run: job_1x\n", "run: job_2x\n"):
+        repo.write({"jobs.yml": text})
+        read.clear()
+        with Graph(repo.path, live=True) as live:
+            live.refresh(link=True)
+            assert [n for n in names if not live.callers(n).complete] == ["job_0x", text[5:-1]]
+    assert "old.yml" not in read
+
+
+def test_a_name_in_another_case_explains_no_mention_among_many_names(repo):
+    names = [f"job_{n}x" for n in range(60)]
+    code = "".join(f"def {name}(): pass\n" for name in names)
+    repo.commit({"a.py": code + "class Zap: pass\ndef zap(): pass\nZap('zap')\n"})
+    with Graph(repo.path, live=True) as live:
+        live.refresh(link=True)
+        assert live.callers("zap").notes == ["its name also stands in 1 place: a.py:63"]
+
+
 def test_a_call_of_a_property_s_name_is_no_call_of_its_setter(repo):
     repo.commit(
         {
