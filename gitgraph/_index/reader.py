@@ -23,6 +23,8 @@ __all__ = ["EdgeRow", "EdgeSource", "IndexReader", "SourceFile", "SymbolRow"]
 
 _T = TypeVar("_T")
 _KEPT_GUESSES = 4096
+#: As `EdgeRow._make`, in a third of the time.
+_edge_row: Callable[[Iterable[Any]], EdgeRow] = partial(tuple.__new__, EdgeRow)
 
 
 class EdgeSource(Protocol):
@@ -111,6 +113,7 @@ class IndexReader:
             self._lazy.link_everything()
         self._all_linked = True
         self.derived_edges()
+        self._edge_sources = [kept for kept in self._edge_sources if kept.may_have_edges]
 
     def load_files(self, files: Collection[int]) -> None:
         """Prepare to read all the symbols and edges of many files, and leave the others alone."""
@@ -297,20 +300,29 @@ class IndexReader:
         edges = self._derived(kinds, lambda kept: kept.having(self, "target", wanted))
         for number, names in wanted.items():
             symbol = self.symbol(number)
-            guesses = self.guess_targets(symbol) if by_name else []
-            edges += self._unnamed_calls(number) if "calls" in kinds else ()
+            unnamed = self._unnamed_calls(number) if "calls" in kinds else ()
+            edges += [edge for edge in unnamed if edge.kind in kinds]
+            guesses = self.guess_targets(symbol) if by_name and names else []
             for key in names:
-                edges += self._select_edges("key = ? AND target = ?", key, number)
+                edges += self._select_into(key, [number], number, kinds)
                 if guesses and (key == symbol.key or any(s.parent for s in self.named(key))):
-                    family = self.file(symbol.file).family
-                    edges += [
-                        edge._replace(target=number)
-                        for guess in guesses
-                        for edge in self._select_edges("key = ? AND target = ?", key, guess)
-                        if self.file(edge.file).family == family
-                        if edge.kind != "calls" or not _is_read_as(symbol, key)
-                    ]
-        return [edge for edge in edges if edge.kind in kinds]
+                    is_read = _is_read_as(symbol, key)
+                    own = [kind for kind in kinds if kind != "calls" or not is_read]
+                    family, found = (
+                        language_of(symbol.tag).family,
+                        self._select_into(key, guesses, number, own),
+                    )
+                    files = {f for f in {e.file for e in found} if self.file(f).family == family}
+                    edges += [edge for edge in found if edge.file in files]
+        return edges
+
+    def _select_into(
+        self, key: str, targets: list[int], shown: int, kinds: EdgeKinds
+    ) -> list[EdgeRow]:
+        """Return the stored edges to these targets, as edges to `shown`."""
+        query = f"""SELECT file, key, line, kind, source, ?, receiver, confidence, how FROM edges
+            WHERE key = ? AND target IN ({_marks(len(targets))}) AND kind IN ({_marks(len(kinds))})"""
+        return list(map(_edge_row, self.view.db.execute(query, (shown, key, *targets, *kinds))))
 
     def _unnamed_calls(self, symbol: int) -> list[EdgeRow]:
         """Return the calls of a symbol that have none of its names, as that of a callback."""
@@ -412,7 +424,7 @@ class IndexReader:
 
     def _select_edges(self, condition: str, *values: object) -> list[EdgeRow]:
         rows = self.view.db.execute(f"SELECT * FROM edges WHERE {condition}", values)
-        return list(map(EdgeRow._make, rows))
+        return list(map(_edge_row, rows))
 
     def _link_file(self, file: int, keys: Collection[str] | None = None) -> None:
         if not self._all_linked and file not in self._loaded:
@@ -422,13 +434,16 @@ class IndexReader:
     def _link_keys(self, keys: Collection[str], family: str, kinds: EdgeKinds) -> None:
         """Link the edges with these keys, going once through a file that has several."""
 
+        if self._all_linked:
+            return
+
         @cache
         def link(overrides: bool) -> None:
             from gitgraph._facts.record import DEFINED, USED
 
             self._lazy.link_names(keys, family, DEFINED if overrides else USED)
 
-        for overrides in () if self._all_linked else {kind == "overrides" for kind in kinds}:
+        for overrides in {kind == "overrides" for kind in kinds}:
             for key in keys:
                 self._cached(f"linked {family} {overrides} {key}", partial(link, overrides))
 
@@ -469,9 +484,9 @@ class IndexReader:
     def _derived(
         self, kinds: EdgeKinds, ask: Callable[["_KeptEdges"], list[EdgeRow]]
     ) -> list[EdgeRow]:
-        sources = [kept for kept in self._edge_sources if not kept.kinds.isdisjoint(kinds)]
-        if self._linker_only or not sources:
+        if self._linker_only:
             return []
+        sources = [kept for kept in self._edge_sources if not kept.kinds.isdisjoint(kinds)]
         with self.linker_only():
             edges = [edge for source in sources for edge in ask(source) if edge.kind in kinds]
         if self._unobserved:
@@ -498,6 +513,10 @@ class _KeptEdges:
         self._all: list[EdgeRow] | None = None
         self._by: dict[str, dict[int, list[EdgeRow]]] = {"target": {}, "file": {}}
 
+    @property
+    def may_have_edges(self) -> bool:
+        return self._all != []
+
     def all(self, reader: IndexReader) -> list[EdgeRow]:
         if self._all is None:
             self._all = list(self._source.all_edges(reader))
@@ -517,6 +536,10 @@ class _KeptEdges:
                 found.get(getattr(edge, field), []).append(edge)
             known.update(found)
         return [edge for end in ends for edge in known.get(end, ())]
+
+
+def _marks(count: int) -> str:
+    return ", ".join("?" * count)
 
 
 def _is_read_as(accessor: SymbolRow, key: str) -> bool:
