@@ -320,8 +320,9 @@ class IndexReader:
         self, key: str, targets: list[int], shown: int, kinds: EdgeKinds
     ) -> list[EdgeRow]:
         """Return the stored edges to these targets, as edges to `shown`."""
+        among = f"target IN ({_marks(len(targets))}) AND kind IN ({_marks(len(kinds))})"
         query = f"""SELECT file, key, line, kind, source, ?, receiver, confidence, how FROM edges
-            WHERE key = ? AND target IN ({_marks(len(targets))}) AND kind IN ({_marks(len(kinds))})"""
+                    WHERE key = ? AND {among}"""
         return list(map(_edge_row, self.view.db.execute(query, (shown, key, *targets, *kinds))))
 
     def _unnamed_calls(self, symbol: int) -> list[EdgeRow]:

@@ -102,11 +102,11 @@ class TextSearch:
 
     def has_run(self, search: Search) -> bool:
         """Return whether a search was made before, and so costs little."""
-        return self._earlier(_key(search), stored=True) is not None
+        return self._earlier(search, stored=True) is not None
 
-    def _earlier(self, key: str, *, stored: bool) -> tuple[str, dict[str, Any]] | None:
+    def _earlier(self, search: Search, *, stored: bool) -> tuple[str, dict[str, Any]] | None:
         """Return the state and the result of a search's last run."""
-        slot, states = _slot(key), self.files.changed_since
+        key, slot, states = _key(search), _slot(search), self.files.changed_since
         for place in (key, slot):
             name, state, result = self._held.get(place, ("", "", {}))
             if name == key and (state == self._fleeting or states(state) is not None):
@@ -125,8 +125,8 @@ class TextSearch:
         #: The files to look at; None for all.
         pending: dict[str, set[str] | None] = {}
         changed_since: dict[str, set[str] | None] = {self._fleeting: set(), files.state: set()}
-        for key in wanted:
-            state, found[key] = self._earlier(key, stored=is_stored) or ("", {})
+        for key, search in wanted.items():
+            state, found[key] = self._earlier(search, stored=is_stored) or ("", {})
             if state not in changed_since:
                 changed_since[state] = files.changed_since(state)
             if (changed := changed_since[state]) != set():
@@ -138,7 +138,7 @@ class TextSearch:
         state = files.state if self._is_lasting else self._fleeting
         for key in pending:
             found[key] = dict(sorted(found[key].items()))
-            place = _slot(key) if is_stored and key not in self._held else key
+            place = _slot(wanted[key]) if is_stored and key not in self._held else key
             self._held[place] = (key, state, found[key])
             if self._is_lasting and place != key:
                 self._reader.view.put(place, self._held[place])
@@ -297,8 +297,11 @@ def _key(search: Search) -> str:
     return f"{search.scope} {search.name}"
 
 
-def _slot(key: str) -> str:
-    return f"text {zlib.crc32(key.encode(errors='replace')) % _SLOTS}"
+def _slot(search: Search) -> str:
+    # Those that digest every file are few and dear, so no other may take their place.
+    if not search.needles:
+        return f"text of all {_key(search)}"
+    return f"text {zlib.crc32(_key(search).encode(errors='replace')) % _SLOTS}"
 
 
 def _has(data: bytes, search: Search) -> bool:

@@ -1,6 +1,6 @@
 """The ways in which a symbol may be used although no edge shows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import FUNCTION_KINDS, Flag
@@ -35,15 +35,26 @@ def prepare(reader: IndexReader, *symbols: SymbolRow, documents: bool) -> None:
     text_search(reader).run(searches)
 
 
-def prepare_all(reader: IndexReader, symbols: Sequence[SymbolRow]) -> None:
-    """Do ahead what judging the callers of these symbols would do in many files."""
+def prepare_all(reader: IndexReader) -> None:
+    """Do ahead what judging the callers of any function would do in many files."""
     from gitgraph._questions.completeness.reflection import prepare_clues
 
-    named = [_named(reader, symbol) for symbol in symbols]
-    searches = [s for one in named for s in mentions.searches_for(one, documents=False)]
+    files = [file.number for file in reader.files.values() if file.is_code]
+    functions = [s for file in files for s in reader.symbols_in(file) if s.kind in FUNCTION_KINDS]
+    # A test is in doubt for being one, and mostly so are the other members of its type.
+    tests = {symbol.number: symbol.parent for symbol in functions if _may_be_test(reader, symbol)}
+    suites = set(tests.values()) - {0}
+    others = [s for s in functions if s.number not in tests and s.parent not in suites]
+    named = [_named(reader, s) for s in (functions if _is_always_searched(reader) else others)]
+    searches = [search for s in named for search in mentions.searches_for(s, documents=False)]
     text_search(reader).run_ahead(searches)
-    prepare_clues(reader, symbols)
-    reader.cached("looked into all", lambda: look_into_all(reader, symbols))
+    prepare_clues(reader, others)
+    reader.cached("looked into all", lambda: look_into_all(reader, others))
+
+
+def _is_always_searched(reader: IndexReader) -> bool:
+    files = len(text_search(reader).files.versions)
+    return files <= min(_ALWAYS_SEARCHED_FILES, MAX_SEARCHED_FILES)
 
 
 def is_searched(reader: IndexReader) -> bool:
@@ -64,8 +75,7 @@ def doubts(reader: IndexReader, symbol: SymbolRow, *, listing_all: bool) -> list
     """
     if symbol.is_file:
         return ["a file may also be loaded by its path"]
-    files = 0 if listing_all else len(text_search(reader).files.versions)
-    if files > min(_ALWAYS_SEARCHED_FILES, MAX_SEARCHED_FILES):
+    if not listing_all and not _is_always_searched(reader):
         with reader.linker_only():
             known = [*escapes(reader, symbol, listing_all=False), *hooks(reader, symbol)]
         if not is_searched(reader):
@@ -147,11 +157,11 @@ def hooks(reader: IndexReader, symbol: SymbolRow) -> Iterator[str]:
         yield "a decorator or an annotation may hand its type to other code"
     elif is_open and own.conventions.is_dynamic and _may_fit_protocol(reader, own):
         yield "outside code may call a method of this name on an object that it is handed"
-    elif may_be_test(reader, symbol):
+    elif _may_be_test(reader, symbol):
         yield "a test runner may find it"
 
 
-def may_be_test(reader: IndexReader, symbol: SymbolRow) -> bool:
+def _may_be_test(reader: IndexReader, symbol: SymbolRow) -> bool:
     return bool(_TEST_NAME.match(symbol.name)) and reader.is_test(symbol.path)
 
 
