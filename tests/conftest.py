@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+import shared_parsers
 from sandbox import SCRIPTS, Repo
 
 #: `pytest -m quick`: a minute's worth of tests that touch every layer and need only git.
@@ -20,7 +21,7 @@ QUICK = (
     "index/test_live.py::test_a_question_right_after_a_write",
     "mcp_server/test_answers.py::test_every_tool",
     "precise/test_scip.py::test_columns_land_on_the_name",
-    "promises/test_promises.py::test_the_surface_is_still_there[python-",
+    "promises/test_promises.py::test_the_surface_is_still_there[python]",
     "promises/test_promises.py::test_upkeep_loses_nothing",
     "promises/test_promises.py::test_what_was_stored",
     "questions/test_calls.py",
@@ -40,6 +41,16 @@ QUICK = (
     "test_quick_subset.py",
     "workflows/test_branches.py::test_a_clean_merge",
 )
+#: The tests whose parsers go on to the next test. None of them looks at its own processes.
+SHARING_PARSERS = (
+    *("architecture/", "questions/", "retrieval/", "tracing/", "index/test_random_edits.py"),
+    *("test_fixtures.py", "test_languages.py", "test_libraries.py", "test_linker"),
+)
+NOT_SHARING_PARSERS = ("architecture/test_query.py",)
+
+
+def pytest_unconfigure():
+    shared_parsers.end()
 
 
 def pytest_configure(config):
@@ -69,6 +80,15 @@ def sealed_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_EDITOR", "true")
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     monkeypatch.setenv("PATH", f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.fixture(autouse=True)
+def parsers(request, monkeypatch):
+    name = request.node.nodeid.removeprefix("tests/")
+    if name.startswith(SHARING_PARSERS) and not name.startswith(NOT_SHARING_PARSERS):
+        shared_parsers.share(monkeypatch)
+    else:
+        shared_parsers.end()
 
 
 @pytest.fixture

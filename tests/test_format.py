@@ -156,14 +156,15 @@ def read_snapshot(folder):
     return {r.blob: r for path in paths for r in SnapshotFile(path.read_bytes()).records}
 
 
-def real_sources():
-    paths = sorted((PROJECT / "gitgraph").rglob("*.py"))[::4]
+def real_sources(count):
+    paths = sorted((PROJECT / "gitgraph").rglob("*.py"))
+    paths = paths[:: len(paths) // count]
     return {path.relative_to(PROJECT).as_posix(): path.read_bytes() for path in paths}
 
 
 def adopt_with_delta(repo):
-    """A quarter of gitgraph's own source, with a tenth of the files in a delta."""
-    sources = real_sources()
+    """Some of gitgraph's own source, with a tenth of the files in a delta."""
+    sources = real_sources(60)
     late = {name: sources.pop(name) for name in list(sources)[::10]}
     repo.commit(sources)
     repo.adopt().commit(late)
@@ -217,7 +218,7 @@ def test_the_example_reads_as_the_page_says(repo, object_format):
 
 
 def test_the_index_leads_to_every_record_with_the_name(repo):
-    repo.commit(real_sources())
+    repo.commit(real_sources(120))
     base = SnapshotFile((repo.adopt().path / ".codegraph/graph.zst").read_bytes())
     assert len(base.blocks) > 1
     assert len(base.shards) > 1

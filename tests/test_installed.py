@@ -26,6 +26,7 @@ LATE = {"late.py": "from shop import text\n\n\ndef late():\n    return text.titl
 def source(tmp_path, monkeypatch):
     """A repository whose one commit has the files of this work tree, committed or not."""
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("PIP_COMPILE", "false")  # most of the dependencies is never imported
     copy = Repo.create(tmp_path / "source")
     listing = ("-c", "safe.directory=*", "ls-files", "-z", "-co", "--exclude-standard")
     for name in Repo(PROJECT).git(*listing).split("\0"):
@@ -40,23 +41,24 @@ def download_and_run(repo, *command):
     """Run a command that needs a package index. Only an index out of reach excuses a failure."""
     done = repo.run(*command, status=None)
     said = done.stdout + done.stderr
-    if done.returncode and "Retrying (Retry(" in said:
-        unavailable("pip cannot reach a package index")
+    if done.returncode and ("Retrying (Retry(" in said or "error sending request" in said):
+        unavailable("no package index is in reach")
     assert done.returncode == 0, said
 
 
-def wheel(source):
+def wheel(source, python):
     folder = source.path.parent / "dist"
     download_and_run(source, sys.executable, "-m", "build", "--wheel", "--outdir", folder)
     (built,) = folder.glob("*.whl")
     with zipfile.ZipFile(built) as archive:
         (page,) = [n for n in archive.namelist() if n.endswith("/share/man/man1/git-graph.1")]
         assert archive.read(page).decode() == source.cli("man").stdout
-    return f"{built}[query]"  # every MCP tool is called on it
+    # With the extra, since every MCP tool is called on it.
+    return sys.executable, "-m", "pip", "--python", python, "install", "-q", f"{built}[query]"
 
 
-def git_url(source):
-    return f"git+{source.path.as_uri()}"
+def git_url(source, python):
+    return require("uv"), "pip", "install", "--python", python, f"git+{source.path.as_uri()}"
 
 
 def call_sites(repo):
@@ -69,8 +71,8 @@ def call_sites(repo):
 def test_the_graph_travels_from_a_commit_to_a_clone(package, source, repo, tmp_path, monkeypatch):
     venv = tmp_path / "my tools" / "venv"
     scripts = venv / ("Scripts" if os.name == "nt" else "bin")
-    repo.run(sys.executable, "-m", "venv", venv)
-    download_and_run(repo, scripts / "python", "-m", "pip", "install", "-q", package(source))
+    repo.run(sys.executable, "-m", "venv", "--without-pip", venv)
+    download_and_run(repo, *package(source, shutil.which("python", path=scripts)))
     (source.path / "gitgraph").rename(tmp_path / "gone")
     monkeypatch.setenv("PATH", f"{scripts}{os.pathsep}{os.environ['PATH']}")
     assert Path(shutil.which("git-graph")).parent == scripts

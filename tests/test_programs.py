@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 
 import pytest
@@ -19,8 +20,10 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs shell scripts"
 
 
 def calls_in(path):
-    """Yield the dotted name of each call, with imports resolved."""
-    nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    """Yield the dotted name of each call, with imports resolved, if one may start a program."""
+    text = path.read_text(encoding="utf-8")
+    modules = "|".join({way.partition(".")[0] for way in WAYS_TO_START})
+    nodes = list(ast.walk(ast.parse(text))) if re.search(rf"\b(?:{modules})\b", text) else []
     imported = {
         name.asname or name.name: f"{getattr(node, 'module', '')}.{name.name}".lstrip(".")
         for node in nodes

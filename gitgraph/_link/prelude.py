@@ -13,9 +13,10 @@ Only what passes a project's types along needs writing down: other members are j
 """
 
 import re
+from functools import cache
 
 from gitgraph._facts.builder import Builder
-from gitgraph._facts.model import FILE, UNKNOWN, Definition, Flag, Op, ParameterFlag
+from gitgraph._facts.model import FILE, UNKNOWN, Definition, Facts, Flag, Op, ParameterFlag
 from gitgraph._link.project import File
 
 _TOKEN = re.compile(r"->|\.\.\.|[\w$]+|\S")
@@ -111,6 +112,12 @@ class _Reader:
 
 def compile_prelude(text: str, *, is_library: bool = False) -> File:
     """Return the file that signatures describe. A library's own types come before built-in ones."""
+    return File("", 0, _facts(text, is_library))
+
+
+@cache
+def _facts(text: str, is_library: bool) -> Facts:
+    """Kept for the process, since each question and each side of a change has its own linkers."""
     reader = _Reader()
     # Types that share a line also share the members below it.
     text = _SHARED.sub(lambda m: "".join([f"type {n}{m[2]}\n" for n in m[1].split("/")]), text)
@@ -124,4 +131,4 @@ def compile_prelude(text: str, *, is_library: bool = False) -> File:
             (Op.DEF, own[node[1]]) if node[0] == Op.BUILTIN and node[1] in own else node
             for node in facts.expressions
         ]
-    return File("", 0, reader.out.facts)
+    return reader.out.facts

@@ -1,6 +1,7 @@
-"""What a release stores for its users: a snapshot with precise records, settings and outcomes."""
+"""What a release stores for its users: each kind of record and of settings, and outcomes."""
 
 import base64
+import sys
 
 LOG = ".git/gitgraph-outcomes.jsonl"
 SETTINGS = """\
@@ -15,8 +16,25 @@ max_file_bytes = 1_000
 parse_seconds = 30.5
 hook_seconds = 60
 """
+RULES = """\
+[[layers]]
+order = ["shop/", ["main.py", "web/"]]
+why = "Upside down, so that it is broken."
+tests = true
+
+[[forbidden]]
+from = "web/page.ts"
+to = ["web/view.ts"]
+outside = ["requests"]
+
+[[acyclic]]
+paths = "shop/"
+between = "folders"
+"""
 IN_BASE = {
     ".codegraph/config.toml": SETTINGS,
+    ".codegraph/rules.toml": RULES,
+    ".codegraph/tests.toml": 'include = ["*.lua", "web/"]\nexclude = ["web/page.ts"]\n',
     "shop/cart.py": "class Cart:\n    def add(self, item):\n        return check(item)\n\n\n"
     "class GiftCart(Cart):\n    def add(self, item):\n        return super().add(item)\n\n\n"
     "def check(item):\n    return item\n",
@@ -48,6 +66,9 @@ def contents(repo):
             found["precise edges"].append(f"{r['path']}:{r['line']} {r['kind']} {r['to']}")
     status = graph.status()
     return found | {
+        "observed calls": [f"{c.path}:{c.line}" for c in graph.callers("check") if c.observed],
+        "findings": [f"{f.path}:{f.line} {f.rule}" for f in graph.check(all=True)],
+        "tests": sorted({symbol.path for symbol in graph.outline(".", tests=True)}),
         "files": sorted({symbol.partition("::")[0] for symbol in found["symbols"]}),
         "skipped": [entry.path for entry in status.skipped],
         "precise shares": {name: share for name, share in status.precise.items() if share},
@@ -64,6 +85,7 @@ def write_sample(repo):
     repo.commit()
     repo.commit(IN_DELTA)
     repo.cli("precise", "--language", "python,typescript")
+    repo.cli("trace", "--", sys.executable, "-B", "-c", "import main; main.buy()")
     repo.commit()
     repo.cli("outcome", "Größe prüfen", "--built", "--accepted", "--edited", "check,Cart.add")
     repo.cli("outcome", "Try again", "--failed")

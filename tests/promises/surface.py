@@ -83,6 +83,14 @@ QUESTIONS = {
     "query": {"text": "MATCH (a)-[c:CALLS]->(b) RETURN a, c, b.id"},
     "status": {},
 }
+#: The same for the questions that take other options, or none.
+OTHER_QUESTIONS = {
+    "check": {},
+    "log": {"symbol": "side"},
+    "similar": {},
+    "decisions": {},
+    "explore": {"text": "draw"},
+}
 #: What the methods with `**options` take.
 OPTIONS = {
     "limit": 1,
@@ -146,6 +154,23 @@ AFTER_EDITING = """
     --version
     merge-driver .codegraph/graph.zst .git/ours .codegraph/graph.zst
     no-such-command
+    check --format sarif
+    check --format github
+    check --staged --json
+    callees fetch --outside --json
+    refs requests.get --json
+    decisions --new 'Keep side()' --json
+    decisions --json
+    agents install --hook --dry-run --json
+    trace --json -- python -c 'import core.shapes; core.shapes.side()'
+"""
+#: Prints the help of each command that it is given. A process for each would take far longer.
+_HELPS = """
+import os, runpy, sys
+os._exit = lambda status: print(end="\\0")
+for command in sys.argv[1:]:
+    sys.argv[1:] = [*command.split(), "-h"]
+    runpy.run_module("gitgraph", run_name="__main__")
 """
 _FLAG = re.compile(
     r"^\W*?(--[a-z-]+)(?: +(-[a-zA-Z])\b)?(?: +([A-Z]+) )?.*?(\[default: .*?\])?\W*$"
@@ -172,13 +197,14 @@ def _commit_project(repo):
 def flags(repo):
     """Return each command's arguments, and its flags with their short forms and defaults."""
 
-    def help_of(*command):
+    def helps(commands):
         wide = os.environ | {"COLUMNS": "400", "TERMINAL_WIDTH": "400", "TERM": "dumb"}
-        return repo.run("gitgraph", *command, "-h", env=wide).stdout
+        texts = repo.run(sys.executable, "-c", _HELPS, *commands, env=wide).stdout.split("\0")
+        return dict(zip(commands, texts, strict=False))
 
-    found = {}
-    for command in ["", *re.findall(r"^[│|] ([a-z][a-z-]+)  ", help_of(), re.M)]:
-        text = help_of(*command.split())
+    found, texts = {}, helps([""])
+    texts |= helps(re.findall(r"^[│|] ([a-z][a-z-]+)  ", texts[""], re.M))
+    for command, text in texts.items():
         usage = re.search(rf"Usage: git graph {command}(.*)", text)[1]
         arguments = usage.replace("[OPTIONS]", "").split() if command else []
         row = {"arguments": [f"{n + 1}" for n in range(len(arguments))]}
@@ -213,7 +239,8 @@ def answers(repo):
     repo.commit()
     base = (repo.path / ".codegraph/graph.zst").read_bytes()
     repo.write({"core/shapes.py": EDITED, ".git/ours": base})
-    run([shlex.join([name, *given.values(), "--json"]) for name, given in QUESTIONS.items()])
+    questions = QUESTIONS | OTHER_QUESTIONS
+    run([shlex.join([name, *given.values(), "--json"]) for name, given in questions.items()])
     run(AFTER_EDITING.splitlines())
     repo.commit({".codegraph/graph.zst": base[:-9]}, "--no-verify")
     run(["verify --json", "status --json"], " (damaged)")
@@ -244,7 +271,11 @@ def tools(repo):
         found |= {name: schema(tool) for name, tool in agent.tools().items()}
         for name, given in (QUESTIONS | {"outcome": {"task": "task", "built": True}}).items():
             found[name]["reply"] = keys(agent.ask(name, **given))
+        for name in OTHER_QUESTIONS.keys() & found.keys():
+            found[name]["reply"] = keys(agent.ask(name, **OTHER_QUESTIONS[name]))
         found["find"]["refusal"] = keys(agent.call("find").structured_content)
+    with connect(repo.path, "--profile", "agent") as agent:
+        found["agent"] = {name: schema(tool) for name, tool in agent.tools().items()}
     return found
 
 
@@ -292,6 +323,8 @@ def python(repo):
             options = OPTIONS | {"within" if "path" in given else "path": "core"}
             answer = method(*given.values(), **options)
         found["returns"][name] = _class(type(answer))["is"] + [f"takes {key}" for key in options]
+    for name, given in OTHER_QUESTIONS.items():
+        found["returns"][name] = _class(type(getattr(repo.graph, name)(**given)))["is"]
     module = repo.run(sys.executable, "-m", "gitgraph", "--version", status=None)
     return found | {"python -m gitgraph": [f"exit {module.returncode}"]}
 

@@ -11,24 +11,24 @@ from promises.record import RELEASES
 from promises.stored import contents, restore_sample
 from promises.surface import OBSERVERS, broken, keys
 
-every_release = pytest.mark.parametrize(
-    "release",
-    [pytest.param(json.loads(p.read_bytes()), id=p.stem) for p in sorted(RELEASES.glob("*.json"))],
-)
+RECORDED = {path.stem: json.loads(path.read_bytes()) for path in sorted(RELEASES.glob("*.json"))}
+every_release = pytest.mark.parametrize("release", RECORDED.values(), ids=RECORDED)
 
 
-@every_release
 @pytest.mark.parametrize("part", OBSERVERS)
-def test_the_surface_is_still_there(release, part, repo):
-    faults = broken(release[part], OBSERVERS[part](repo))
+def test_the_surface_is_still_there(part, repo):
+    found = OBSERVERS[part](repo)
+    faults = [
+        fault for name, release in RECORDED.items() for fault in broken(release[part], found, name)
+    ]
     assert not faults, "\n".join(faults)
 
 
 def check_whole(repo, sample):
     stored, found = dict(sample["contents"]), contents(repo)
-    for growing in ("symbols", "precise edges"):
-        assert set(stored.pop(growing)) - set(found.pop(growing)) == set(), growing
-    assert found == stored
+    for growing in stored.keys() & {"symbols", "precise edges", "observed calls", "findings"}:
+        assert set(stored.pop(growing)) - set(found[growing]) == set(), growing
+    assert {key: found[key] for key in stored} == stored
     assert repo.graph.status().damaged == []
 
 
