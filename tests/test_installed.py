@@ -26,7 +26,7 @@ LATE = {"late.py": "from shop import text\n\n\ndef late():\n    return text.titl
 def source(tmp_path, monkeypatch):
     """A repository whose one commit has the files of this work tree, committed or not."""
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    monkeypatch.setenv("PIP_COMPILE", "false")  # most of the dependencies is never imported
+    monkeypatch.setenv("PIP_COMPILE", "false")  # few modules of the dependencies are ever loaded
     copy = Repo.create(tmp_path / "source")
     listing = ("-c", "safe.directory=*", "ls-files", "-z", "-co", "--exclude-standard")
     for name in Repo(PROJECT).git(*listing).split("\0"):
@@ -46,19 +46,18 @@ def download_and_run(repo, *command):
     assert done.returncode == 0, said
 
 
-def wheel(source, python):
+def wheel(source):
     folder = source.path.parent / "dist"
-    download_and_run(source, sys.executable, "-m", "build", "--wheel", "--outdir", folder)
+    download_and_run(source, require("uv"), "build", "--wheel", "--out-dir", folder)
     (built,) = folder.glob("*.whl")
     with zipfile.ZipFile(built) as archive:
         (page,) = [n for n in archive.namelist() if n.endswith("/share/man/man1/git-graph.1")]
         assert archive.read(page).decode() == source.cli("man").stdout
-    # With the extra, since every MCP tool is called on it.
-    return sys.executable, "-m", "pip", "--python", python, "install", "-q", f"{built}[query]"
+    return f"{built}[query]"  # every MCP tool is called on it
 
 
-def git_url(source, python):
-    return require("uv"), "pip", "install", "--python", python, f"git+{source.path.as_uri()}"
+def git_url(source):
+    return f"git+{source.path.as_uri()}"
 
 
 def call_sites(repo):
@@ -72,7 +71,7 @@ def test_the_graph_travels_from_a_commit_to_a_clone(package, source, repo, tmp_p
     venv = tmp_path / "my tools" / "venv"
     scripts = venv / ("Scripts" if os.name == "nt" else "bin")
     repo.run(sys.executable, "-m", "venv", "--without-pip", venv)
-    download_and_run(repo, *package(source, shutil.which("python", path=scripts)))
+    download_and_run(repo, require("uv"), "pip", "install", "--python", venv, package(source))
     (source.path / "gitgraph").rename(tmp_path / "gone")
     monkeypatch.setenv("PATH", f"{scripts}{os.pathsep}{os.environ['PATH']}")
     assert Path(shutil.which("git-graph")).parent == scripts
