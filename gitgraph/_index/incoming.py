@@ -9,6 +9,8 @@ from gitgraph._facts.numbers import file_of
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._languages import conventions_of
 
+#: The edges from which it follows through what a use can reach a symbol.
+_DESCENT: tuple[EdgeKind, ...] = ("inherits", "overrides")
 _OVERRIDABLE = FUNCTION_KINDS | {"property", "field"}
 
 
@@ -64,7 +66,8 @@ def reached_through(reader: IndexReader, symbol: SymbolRow) -> list[int]:
 
 def kin(reader: IndexReader, number: int) -> list[SymbolRow]:
     """Return the types whose code can run on an object of this one."""
-    numbers = reader.cached(f"kin {number}", lambda: sorted(_receivers(reader, [number])))
+    with reader.reading_only(_DESCENT):
+        numbers = reader.cached(f"kin {number}", lambda: sorted(_receivers(reader, [number])))
     found = [reader.find_symbol(number) for number in numbers if file_of(number)]
     return sorted([symbol for symbol in found if symbol], key=lambda symbol: symbol.place)
 
@@ -106,7 +109,8 @@ def _paths(reader: IndexReader, symbol: SymbolRow) -> list[_Path]:
     def search() -> list[tuple[object, ...]]:
         return [tuple(path) for path in _find_paths(reader, symbol)]
 
-    return [_Path._make(row) for row in reader.cached(f"incoming {symbol.number}", search)]
+    with reader.reading_only(_DESCENT):
+        return [_Path._make(row) for row in reader.cached(f"incoming {symbol.number}", search)]
 
 
 def _find_paths(reader: IndexReader, asked: SymbolRow) -> list[_Path]:
@@ -169,12 +173,16 @@ def _receivers(reader: IndexReader, classes: list[int]) -> set[int]:
 
     An heir's other bases are among them.
     """
-    lineage = _lineage(reader, classes, lambda _: True)
-    seen = set(lineage)
-    for number in lineage:
-        linker, symbol = reader.graph.symbol(number)
-        seen.update([value.symbol.number for value in linker.ancestors(symbol) if value.symbol])
-    return seen
+
+    def search() -> set[int]:
+        lineage = _lineage(reader, classes, lambda _: True)
+        seen = set(lineage)
+        for number in lineage:
+            linker, symbol = reader.graph.symbol(number)
+            seen.update([value.symbol.number for value in linker.ancestors(symbol) if value.symbol])
+        return seen
+
+    return reader.in_memory(f"receivers {classes}", search)
 
 
 def _overridden(reader: IndexReader, method: SymbolRow, owner: int) -> list[_Path]:
@@ -205,7 +213,7 @@ def _overridden(reader: IndexReader, method: SymbolRow, owner: int) -> list[_Pat
             methods += [edge.target] if edge.target not in methods else []
     if len(methods) == 1:
         return []
-    receivers = reader.in_memory(f"receivers {classes}", lambda: _receivers(reader, classes))
+    receivers = _receivers(reader, classes)
     # Where a class with several bases puts another method first, its `super()` can lead here.
     earlier = reader.edges_into([method.number], ("overrides",), keys=[MIXED_KEY], by_name=False)
     predecessors = sorted({edge.source for edge in earlier})

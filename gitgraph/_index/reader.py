@@ -1,11 +1,11 @@
 """The one way in which questions read the graph. It links what it is asked for, when it is."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from gitgraph._facts.edges import EDGE_KINDS, USES, Confidence, EdgeKinds
+from gitgraph._facts.edges import EDGE_KINDS, USES, Confidence, EdgeKind, EdgeKinds
 from gitgraph._facts.model import ANY_MEMBER, ANY_NAMESAKE, FILE_NAME, SYMBOL_BITS, Flag
 from gitgraph._facts.numbers import file_of, module_of
 from gitgraph._git.repository import decode_path, encode_path
@@ -308,10 +308,8 @@ class IndexReader:
                 if guesses and (key == symbol.key or any(s.parent for s in self.named(key))):
                     is_read = _is_read_as(symbol, key)
                     own = [kind for kind in kinds if kind != "calls" or not is_read]
-                    family, found = (
-                        language_of(symbol.tag).family,
-                        self._select_into(key, guesses, number, own),
-                    )
+                    found = self._select_into(key, guesses, number, own)
+                    family = language_of(symbol.tag).family
                     files = {f for f in {e.file for e in found} if self.file(f).family == family}
                     edges += [edge for edge in found if edge.file in files]
         return edges
@@ -388,8 +386,12 @@ class IndexReader:
         edges = [edge for edge in self.derived_edges(kinds) if edge.key in keys]
         for key in keys:
             for kind in kinds:
-                edges += self._select_edges("key = ? AND kind = ?", key, kind)
-        return [edge for edge in edges if self.file(edge.file).family == family]
+                edges += self._select_named(key, kind)
+        files = {file for file in {e.file for e in edges} if self.file(file).family == family}
+        return [edge for edge in edges if edge.file in files]
+
+    def _select_named(self, key: str, kind: EdgeKind) -> list[EdgeRow]:
+        return self._select_edges("key = ? AND kind = ?", key, kind)
 
     def targets(self, edge: EdgeRow) -> Sequence[SymbolRow]:
         """Return the symbol that an edge leads to, or all those that a guess by name may mean."""
@@ -458,6 +460,12 @@ class IndexReader:
             yield
         finally:
             self._linker_only = before
+
+    def reading_only(self, kinds: EdgeKinds) -> AbstractContextManager[None]:
+        """Promise that a block reads no other kinds of edges. If only the linker makes these, what
+        the block keeps serves with and without the other sources."""
+        is_derived = any(not kept.kinds.isdisjoint(kinds) for kept in self._edge_sources)
+        return nullcontext() if is_derived else self.linker_only()
 
     @cached_property
     def has_traces(self) -> bool:

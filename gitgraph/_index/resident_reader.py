@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
+from gitgraph._facts.edges import HERITAGE, EdgeKind, EdgeKinds
 from gitgraph._facts.model import TYPE_KINDS
 from gitgraph._git.repository import Repository
 from gitgraph._index.live import LiveIndex
-from gitgraph._index.reader import EdgeSource, IndexReader, SourceFile, SymbolRow
+from gitgraph._index.reader import EdgeRow, EdgeSource, IndexReader, SourceFile, SymbolRow
 from gitgraph._index.resident import ResidentGraph
 from gitgraph._index.tree_index import TreeIndex
 from gitgraph._reporter import Reporter
@@ -18,7 +19,8 @@ _MAX_KEPT_SOURCES = 1_000
 
 
 class ResidentReader(IndexReader):
-    """Good for one epoch of one view. Once warmed up, it has every symbol in memory."""
+    """Good for one epoch of one view. Once warmed up, it has every symbol in memory, and the
+    edges between types and between overrides."""
 
     def __init__(
         self, view: TreeIndex, reporter: Reporter, edge_sources: Sequence[EdgeSource], *, text: bool
@@ -31,6 +33,9 @@ class ResidentReader(IndexReader):
         self.is_warm = False
         self._by_key: dict[str, list[SymbolRow]] | None = None
         self._by_file: dict[int, list[SymbolRow]] = {}
+        #: The edges of `HERITAGE`, by key and kind, and by target.
+        self._heritage: dict[tuple[str, str], list[EdgeRow]] = {}
+        self._heirs: dict[int, list[EdgeRow]] = {}
 
     @cached_property
     def _lazy(self) -> ResidentGraph:
@@ -47,6 +52,9 @@ class ResidentReader(IndexReader):
             self._symbols[symbol.number] = symbol
             by_key.setdefault(symbol.key, []).append(symbol)
             self._by_file.setdefault(symbol.file, []).append(symbol)
+        for edge in self._select_edges(f"kind IN {HERITAGE}"):
+            self._heritage.setdefault((edge.key, edge.kind), []).append(edge)
+            self._heirs.setdefault(edge.target, []).append(edge)
         self._by_key = by_key
         for done, (file, symbols) in enumerate(self._by_file.items(), 1):
             if graph.is_full:
@@ -72,6 +80,18 @@ class ResidentReader(IndexReader):
 
     def named(self, key: str) -> list[SymbolRow]:
         return super().named(key) if self._by_key is None else list(self._by_key.get(key, ()))
+
+    def _select_named(self, key: str, kind: EdgeKind) -> list[EdgeRow]:
+        if self._by_key is None or kind not in HERITAGE:
+            return super()._select_named(key, kind)
+        return self._heritage.get((key, kind), [])
+
+    def _select_into(
+        self, key: str, targets: list[int], shown: int, kinds: EdgeKinds
+    ) -> list[EdgeRow]:
+        if self._by_key is None or targets != [shown] or not all(k in HERITAGE for k in kinds):
+            return super()._select_into(key, targets, shown, kinds)
+        return [e for e in self._heirs.get(shown, ()) if e.key == key and e.kind in kinds]
 
     def file_at(self, path: str) -> SourceFile | None:
         return super().file_at(path) if self._by_key is None else self._by_path.get(path)

@@ -1,6 +1,7 @@
 """Which of the files that are not wholly in the graph can matter to an answer."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from gitgraph._index.incoming import names_in_uses
@@ -23,12 +24,25 @@ def unread_note(files: list[tuple[str, str]]) -> list[str]:
     return [f"{count} could not be read in full: {named}{more}"]
 
 
-def _may_mention(reader: IndexReader, file: int, names: Collection[str]) -> bool:
-    def read_words() -> str:
+def _words(reader: IndexReader, file: int) -> str:
+    def read() -> str:
         words = set(re.findall(_WORD, reader.sources.source(file).lower()))
         return f" {' '.join(words)} " if len(words) <= _MAX_WORDS else ""
 
-    words = reader.cached(f"words {file}", read_words)
+    return reader.cached(f"words {file}", read)
+
+
+def prepare(reader: IndexReader) -> None:
+    """Read now the files whose words `around` may need."""
+    files = reader.unread_files()
+    counts = Counter([file.family for file in files])
+    for file in files:
+        if file.has_facts and counts[file.family] <= _MAX_SEARCHED_FILES:
+            _words(reader, file.number)
+
+
+def _may_mention(reader: IndexReader, file: int, names: Collection[str]) -> bool:
+    words = _words(reader, file)
     return not words or any(
         all(f" {word} " in words for word in re.findall(_WORD, name.lower())) for name in names
     )
