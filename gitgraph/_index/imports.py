@@ -2,18 +2,20 @@
 
 from collections.abc import Collection
 
-from gitgraph._facts.model import Flag, Use
+from gitgraph._facts.model import MODULE_KEY, Flag, Use
+from gitgraph._facts.numbers import file_of
 from gitgraph._index.reader import EdgeRow, IndexReader
 
 
 def imports_around(reader: IndexReader, files: Collection[int]) -> set[EdgeRow]:
     """Return at least the imports that are written in these files, or that may lead into them."""
     wanted = reader.cached(f"imports {sorted(files)}", lambda: _imported_names(reader, files))
-    edges = set(reader.derived_edges(("imports",)))
-    for done, (file, keys) in enumerate(wanted.items(), 1):
-        reader.reporter.progress("Linking", done, len(wanted))
-        edges.update(reader.edges_from(file, ("imports",), keys=keys))
-    return edges
+    return {
+        edge
+        for edge in [*reader.derived_edges(("imports",)), *reader.linked_edges(wanted)]
+        if edge.kind == "imports"
+        if edge.file in files or edge.by_name or file_of(edge.target) in files
+    }
 
 
 def _imported_names(reader: IndexReader, files: Collection[int]) -> dict[int, set[str]]:
@@ -25,10 +27,16 @@ def _imported_names(reader: IndexReader, files: Collection[int]) -> dict[int, se
     symbols = [s for file in files for s in reader.symbols_in(file) if not s.flags & Flag.LOCAL]
     keys = {key for symbol in symbols for key in names_of(graph, symbol.number)}
     families = {graph.family(file) for file in files}
-    users = {f for key in keys for f in graph.files_with(USED, key) if graph.family(f) in families}
-    wanted = {}
+
+    def using(key: str) -> list[int]:
+        return [file for file in graph.files_with(USED, key) if graph.family(file) in families]
+
+    # Nearly every file names some module, and does so only to import it.
+    wanted = {file: {MODULE_KEY} for file in using(MODULE_KEY)}
+    users = {file for key in keys - {MODULE_KEY} for file in using(key)}
     for file in sorted(users.union(files), key=reader.path):
-        facts = graph.facts(file)
+        graph.make_room()
+        facts = graph.facts(file, whole=True)
         imported = {facts.reference_key(r) for r in facts.references if r[0] == Use.IMPORT}
         if names := imported if file in files else imported & keys:
             wanted[file] = names

@@ -13,6 +13,7 @@ from gitgraph._languages import conventions_of
 #: Less similar functions are not copies, and shorter ones are alike by chance.
 THRESHOLD = 0.7
 MIN_TOKENS, MIN_LINES = 30, 4
+_FILES_AT_ONCE = 200
 _VARIABLE = "$"
 _BEFORE_MEMBER = frozenset({".", "->", "::", "?."})
 _KEYWORDS = frozenset(
@@ -97,11 +98,13 @@ def shapes_in(
     def may_be_like(text: str) -> bool:
         return sum(word in text for word in words) >= (len(words) - 2) / 2
 
-    for done, (file, sources) in enumerate(reader.sources.in_turn(files), 1):
-        reader.reporter.progress("Comparing", done, len(files))
-        if like and not may_be_like(sources.source(file)):
-            continue
-        for symbol in filter(is_comparable, reader.symbols_in(file)):
-            text = sources.source(file, symbol.line, symbol.end_line)
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        sources, batch = reader.sources.fresh(), files[start : start + _FILES_AT_ONCE]
+        sources.load(batch)
+        likely = [file for file in batch if not like or may_be_like(sources.source(file))]
+        reader.load_symbols(likely)
+        for symbol in [s for file in likely for s in reader.symbols_in(file) if is_comparable(s)]:
+            text = sources.source(symbol.file, symbol.line, symbol.end_line)
             if may_be_like(text) and (shape := shape_of(symbol, text)):
                 yield shape
+        reader.reporter.progress("Comparing", start + len(batch), len(files))

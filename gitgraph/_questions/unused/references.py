@@ -130,11 +130,13 @@ class References:
             yield
         self._note(self._reader.linked_edges(wanted))
 
-    def preparing(self, symbols: Iterable[SymbolRow]) -> AbstractContextManager[None]:
+    def preparing(self, symbols: Collection[SymbolRow]) -> AbstractContextManager[None]:
         """Link during the block most of what `is_used` will need for these symbols."""
         graph, wanted = self._reader.graph, defaultdict[int, set[str]](set)
         parts = [part for symbol in symbols for part in self.inside(symbol)]
-        for key, family in {(p.key, graph.family(p.file)) for p in parts if not _is_special(p)}:
+        keys = {(p.key, graph.family(p.file)) for p in parts if not _is_special(p)}
+        keys |= {(MIXED_KEY, graph.family(s.file)) for s in symbols if self._may_be_mixed_in(s)}
+        for key, family in keys:
             for file in {*graph.files_with(USED, key), *graph.files_with(DEFINED, key)}:
                 if graph.family(file) == family:
                     wanted[file].add(key)
@@ -159,6 +161,9 @@ class References:
             self._note(self._reader.linked_edges(wanted))
             count *= _GROWTH
 
+    def _may_be_mixed_in(self, symbol: SymbolRow) -> bool:
+        return symbol.kind == "method" and len(self._named(symbol.key)) > 1
+
     def _read_in_steps(self, symbol: SymbolRow) -> Iterator[None]:
         """Yield before each step towards having read every edge that makes a symbol used."""
         yield
@@ -175,7 +180,7 @@ class References:
         # An override is found by its own name, or at a class that puts it before another.
         family = reader.file(symbol.file).family
         self._read_overrides(symbol.key, family)
-        if symbol.kind == "method" and len(self._named(symbol.key)) > 1:
+        if self._may_be_mixed_in(symbol):
             self._read_overrides(MIXED_KEY, family)
         yield
 
