@@ -155,7 +155,7 @@ class TextSearch:
         is_kept = self._words is not None and self._words[0] == state
         self._passes = _FEW_PASSES
         words = self._files_by_word() or {}
-        documents = self._paths("all") - self._paths("but documents")
+        documents = self.paths("all") - self.paths("but documents")
 
         def is_rare(search: Search) -> bool:
             paths = words.get(longest_word(search.needles[0]), ())
@@ -176,7 +176,7 @@ class TextSearch:
         #: The searches to make in the files that turn out to have a word, and in each file.
         by_word: dict[bytes, list[str]] = {}
         by_path: dict[str, list[str]] = {}
-        scopes = {scope: self._paths(scope) for scope in {searches[key].scope for key in pending}}
+        scopes = {scope: self.paths(scope) for scope in {searches[key].scope for key in pending}}
         covered: set[tuple[str, int]] = set()
         is_many = len(pending) > _FEW_SEARCHES
         noted = self._files_by_word() if is_many and self._words else None
@@ -225,7 +225,8 @@ class TextSearch:
         if len(paths) > 255:
             progress(len(paths), len(paths))
 
-    def _paths(self, scope: str) -> set[str]:
+    def paths(self, scope: str) -> set[str]:
+        """Return the files that a search with this scope looks at."""
         from gitgraph._index.occurrences import is_document
 
         def list_paths() -> set[str]:
@@ -248,7 +249,7 @@ class TextSearch:
         if changed is None and self._passes <= _FEW_PASSES:
             return None
         words = self._words[1] if self._words and changed is not None else {}
-        everything = self._paths("all")
+        everything = self.paths("all")
         for path, data in self._contents(everything if changed is None else changed & everything):
             for each in words_of(files.decoded(path, data) or b""):
                 words.setdefault(each, []).append(path)

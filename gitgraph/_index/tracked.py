@@ -42,6 +42,11 @@ class Tracked:
         #: Whether a file that was read has been written since git looked at it.
         self.has_moved = False
 
+    @property
+    def on_disk(self) -> tuple[str, int] | None:
+        """The work tree and the time at which git looked at it; None for a revision."""
+        return (self._root, self._started_ns) if self._root else None
+
     @cached_property
     def _unwatched(self) -> dict[str, bool]:
         """For the files whose edits git does not report, whether they may be absent."""

@@ -300,6 +300,23 @@ def test_a_large_repository_links_only_the_tests_that_can_decide(repo, monkeypat
     assert found["index"]["linked"] == 3  # the two of the product, and one test
 
 
+def test_a_large_repository_is_searched_in_every_kind_of_file(repo, monkeypatch):
+    monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+    texts = {
+        "plain.txt": "in_plain",
+        "escaped.txt": r"a\nin_escaped",
+        "wide.txt": "in_wide".encode("utf-16"),
+        "absent/list.txt": "in_absent",
+    }
+    names = [f"in_{path[:-4].removesuffix('/list')}" for path in texts]
+    library = LIB + "".join([f"def {name}(): pass\n" for name in [*names, "in_new"]])
+    repo.commit({"app.py": APP, "lib.py": library, **texts})
+    repo.git("sparse-checkout", "set", "nothing")
+    repo.write({"new.txt": "in_new"})
+    places = [f"its name is at {path}:1" for path in [*texts, "new.txt"]]
+    assert [r.doubt for r in repo.graph.unused()] == [None, *places]
+
+
 def test_a_mention_is_named(repo):
     repo.commit({"app.py": APP, "lib.py": LIB})
     with Graph(repo.path, live=True, text=False) as graph:

@@ -49,6 +49,8 @@ _ITS_FILE = frozenset({"globals", "locals", "eval", "modules", "window", "global
 #: Of a longer line, so much is looked at on either side of a hint.
 _MAX_LINE = 500
 _CUTS = pattern(r"(?<=_)|(?=_)|(?<=[a-z])(?=[A-Z0-9])")
+#: For more, looking for the parts of their names costs more than it spares.
+_FEW_SYMBOLS = 20
 
 #: A kind of clue, its word, the end that a name with that prefix must have, and its line.
 _Clue = tuple[str, str, str, int]
@@ -73,10 +75,14 @@ def _followed(text: FileText, needles: Iterable[bytes], ends: tuple[bytes, ...])
         ]
 
 
+def _has_macros(text: FileText) -> bool:
+    return (b"##" in text.data and b"define" in text.data) or b"[<" in text.data
+
+
 def _affixes(needles: tuple[bytes, ...], text: FileText) -> list[_Clue]:
     """Return the starts and ends of names in the lines with a needle, or without any, in all."""
     clues = []
-    has_macros = (b"##" in text.data and b"define" in text.data) or b"[<" in text.data
+    has_macros = _has_macros(text)
     ends = (b"",) if has_macros else (b'"', b"'", b"`", b"%", b"{", b"$", b"#")
     parts = _lines_at(text, _followed(text, needles, ends)) if needles else [(0, text.data)]
     for start, part in parts:
@@ -169,6 +175,34 @@ def _searches_for_all(family: str) -> list[Search]:
     return [Search(what, (), partial(digest, ()), scope=family) for what, digest in digests]
 
 
+def _searches_for_some(family: str, symbols: list[SymbolRow]) -> list[Search]:
+    """Return `_searches_for_all`, but only in the files that have a part of one of these names."""
+    if len(symbols) > _FEW_SYMBOLS:
+        return _searches_for_all(family)
+    marks = set()
+    for name in {symbol.name for symbol in symbols}:
+        # Every longer start or end holds the shortest.
+        start = next((name[:cut] for cut in _cuts(name) if name[:cut].strip("_")), "")
+        end = next((name[cut:] for cut in reversed(_cuts(name)) if name[cut:].strip("_")), "")
+        marks.update([quote + start for quote in "\"'`" if start])
+        marks.update([end + quote for quote in "\"'`" if end])
+    parts = _encoded(marks)
+    holders = _encoded({_holder(symbol).lower().replace("_", "") for symbol in symbols})
+
+    def lookups(text: FileText) -> list[_Clue]:
+        plain = text.data.lower().replace(b"_", b"")
+        return _lookups((), text) if any(map(plain.__contains__, holders)) else []
+
+    def affixes(text: FileText) -> list[_Clue]:
+        may_have = _has_macros(text) or any(map(text.data.__contains__, parts))
+        return _affixes((), text) if may_have else []
+
+    return [
+        Search(f"lookups among {holders}", (), lookups, scope=family),
+        Search(f"affixes among {parts}", (), affixes, scope=family),
+    ]
+
+
 class _AllClues:
     """Every clue in a family of languages."""
 
@@ -239,15 +273,32 @@ def _encoded(words: Iterable[str]) -> tuple[bytes, ...]:
 class Reflection:
     """The clues that can matter to some symbols."""
 
-    def __init__(self, reader: IndexReader, symbols: Iterable[SymbolRow] = ()) -> None:
-        """Find every clue in the languages of `symbols`."""
+    def __init__(self, reader: IndexReader) -> None:
         self._reader = reader
         #: For a family of languages or a file, a kind of clue and its word: where it stands, by
         #: the end that a name must have.
         self._clues: dict[tuple[str, str, str], dict[str, str]] = {}
         self._scopes: set[str] = set()
-        families = sorted({language_of(symbol.tag).family for symbol in symbols})
-        self._run([search for family in families for search in _searches_for_all(family)])
+        self._looked_into: set[str] = set()
+
+    @classmethod
+    def towards(cls, reader: IndexReader, symbols: Iterable[SymbolRow]) -> "Reflection":
+        """Find the clues that may lead to symbols from afar. `look_into` adds those nearby."""
+        families: dict[str, list[SymbolRow]] = {}
+        for symbol in symbols:
+            families.setdefault(language_of(symbol.tag).family, []).append(symbol)
+        reflection = cls(reader)
+        reflection._run([s for f in sorted(families) for s in _searches_for_some(f, families[f])])
+        return reflection
+
+    def look_into(self, paths: set[str]) -> list[str]:
+        """Find every clue in these files of code, and return `with_clues`."""
+        for path in sorted(paths - self._looked_into):
+            file, text = self._reader.file_at(path), text_search(self._reader).text(path)
+            if file and text:
+                self._note(file.family, path, _lookups((), text) + _affixes((), text))
+        self._looked_into |= paths
+        return self.with_clues(paths)
 
     def seek(self, symbol: SymbolRow) -> str | None:
         """Find the clues for one symbol, and return `reaching`."""

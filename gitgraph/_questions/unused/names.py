@@ -5,13 +5,14 @@ Nothing is sure to be unused while it stands anywhere, in prose or with an edge 
 
 import posixpath
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import Flag
 from gitgraph._facts.numbers import without_number
-from gitgraph._index.occurrences import FileText, Occurrence
+from gitgraph._index.census import Census
+from gitgraph._index.occurrences import FileText, Occurrence, longest_word
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import Search, text_search
 from gitgraph._languages import conventions_of
@@ -19,7 +20,8 @@ from gitgraph._questions.completeness.mentions import searches_for
 
 #: The line of each occurrence of a word, by path.
 _Found = dict[str, list[int]]
-_KEPT_TEXTS = 32
+#: Past so many looks for a word in files that may lack it, splitting all into words is quicker.
+_MAX_BLIND_LOOKS = 100_000
 
 
 class Suspect(NamedTuple):
@@ -49,7 +51,7 @@ class _Places:
     def __init__(self, reader: IndexReader) -> None:
         self._reader = reader
         self._namesakes = cache(self._find_namesakes)
-        self._text = lru_cache(_KEPT_TEXTS)(text_search(reader).text)
+        self._text = text_search(reader).text
         #: What a thousand namesakes share: the first place of two homes, and the paths in it.
         self._homes: dict[object, tuple[dict[str, str], dict[str, list[str]]]] = {}
 
@@ -142,13 +144,30 @@ def _lines(search: Search, text: FileText) -> list[int]:
     return sorted(map(text.line_at, starts))
 
 
-def first_places(reader: IndexReader, suspects: list[Suspect]) -> dict[int, str]:
+def _narrowed(searches: list[Search], census: Census) -> list[Search]:
+    """Return the searches, each within the files that may have its word."""
+    words = [longest_word(search.needles[0]) for search in searches]
+    if not (counted := census.having(words)):
+        return searches
+    having, unknown = counted
+    if len(unknown) * len(searches) > _MAX_BLIND_LOOKS:
+        return searches
+    return [
+        search._replace(is_word=False, within=frozenset([*having.get(word, ()), *unknown]))
+        if word
+        else search
+        for search, word in zip(searches, words, strict=True)
+    ]
+
+
+def first_places(
+    reader: IndexReader, suspects: list[Suspect], census: Census | None = None
+) -> dict[int, str]:
     """Return one such place for the number of each suspect that has any."""
     sought = [(s, search) for s in suspects for search in searches_for(s.symbol, documents=True)]
     # What a word is used as is dear to tell, and seldom matters here.
-    results = text_search(reader).run(
-        [s._replace(name=f"lines of {s.name}", digest=partial(_lines, s)) for _, s in sought]
-    )
+    plain = [s._replace(name=f"lines of {s.name}", digest=partial(_lines, s)) for _, s in sought]
+    results = text_search(reader).run(_narrowed(plain, census) if census else plain)
     places, named = _Places(reader), dict[int, str]()
     for (suspect, search), found in zip(sought, results, strict=True):
         number = suspect.symbol.number

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gitgraph._facts.model import Flag
 from gitgraph._index import dotted_paths
+from gitgraph._index.census import Census
 from gitgraph._questions.completeness.reflection import Reflection
 from gitgraph._questions.unused import implicit
 from gitgraph._questions.unused.names import first_places
@@ -22,6 +23,8 @@ class Shortlist(NamedTuple):
     candidates: set[int]
     #: Those around them that are not, and yet would hide them by being unused.
     holders: set[int]
+    #: Knows the clues to the candidates that have no other doubt yet.
+    reflection: Reflection
 
 
 def _words(text: str) -> list[str]:
@@ -56,7 +59,7 @@ class _Words:
         return count > file.lines(definition.first_line, symbol.end_line).count(name)
 
 
-def shortlist(sources: Sources, files: list[FileSource]) -> Shortlist:
+def shortlist(sources: Sources, files: list[FileSource], census: Census) -> Shortlist:
     reader, references = sources.reader, sources.references
     product = {file.number for file in files}
 
@@ -80,7 +83,7 @@ def shortlist(sources: Sources, files: list[FileSource]) -> Shortlist:
         words = _Words(files)
         left += [d for d in public if not (words.has(d) or implicit.is_known_by_its_look(d))]
     left = idle(left)
-    named = first_places(reader, [d.as_suspect for d in left])
+    named = first_places(reader, [d.as_suspect for d in left], census)
     left = [d for d in left if not (d.symbol.number in named and d.is_public)]
     references.read_until_used([d.symbol for d in left], product)
     left = idle(left)
@@ -90,9 +93,8 @@ def shortlist(sources: Sources, files: list[FileSource]) -> Shortlist:
     around = [s for s in map(reader.find_symbol, holders) if s and not references.seems_alive(s)]
     with references.preparing([*[d.symbol for d in left], *around]):
         # Meanwhile, the searches that the verdicts are about to make.
-        Reflection(
-            reader, [d.symbol for d in left if not (d.is_public or d.symbol.number in named)]
-        )
+        unnamed = [d.symbol for d in left if not (d.is_public or d.symbol.number in named)]
+        reflection = Reflection.towards(reader, unnamed)
         for definition in {d.symbol.tag: d for d in left}.values():
             dotted_paths.edges_into(reader, definition.symbol)
-    return Shortlist(candidates, holders)
+    return Shortlist(candidates, holders, reflection)

@@ -3,11 +3,13 @@
 import posixpath
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import closing
 from functools import cache
 
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.numbers import file_of, module_of
 from gitgraph._frameworks.table import used_by_framework
+from gitgraph._index.census import Census
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
 from gitgraph._languages import conventions_of
@@ -130,23 +132,23 @@ def _is_idle(sources: Sources, module: SymbolRow, is_stray: bool) -> bool:
 def judge(reader: IndexReader) -> tuple[list[tuple[SymbolRow, str | None]], list[str]]:
     """Return each unused symbol with its doubt, the sure ones first, and the answer's notes."""
     tracked = text_search(reader).files
-    judged, spared = _judged_files(reader), Counter[str]()
-    is_whole = len(reader.files) <= _FEW_FILES
-    sources = Sources(reader, tracked, judged, whole=is_whole)
-    short = None if is_whole else shortlist(sources, list(map(sources.file, judged)))
+    spared, is_whole = Counter[str](), len(reader.files) <= _FEW_FILES
+    with closing(Census(tracked, () if is_whole else text_search(reader).paths("all"))) as census:
+        judged = _judged_files(reader)
+        sources = Sources(reader, tracked, judged, whole=is_whole)
+        short = None if is_whole else shortlist(sources, list(map(sources.file, judged)), census)
     suspects = list(_all_suspects(sources, judged, short, spared))
     files = [s.symbol for s, _ in suspects if s.symbol.is_file]
     strays = {file for file in files if conventions_of(file.tag).loaded_paths}
     named = first_places(reader, [s for s, _ in suspects if s.symbol not in strays])
-    reflection = Reflection(
-        reader, [s.symbol for s, doubt in suspects if not doubt and s.symbol.number not in named]
-    )
+    unnamed = [s.symbol for s, doubt in suspects if not doubt and s.symbol.number not in named]
+    reflection = short.reflection if short else Reflection.towards(reader, unnamed)
     unread = min(tracked.unread, default=None)
 
     @cache
     def relatives(file: int, parent: int) -> list[str]:
         kin = sources.heritage.kin(parent) if parent else ()
-        return reflection.with_clues({reader.path(n) for n in (file, *map(file_of, kin))})
+        return reflection.look_into({reader.path(n) for n in (file, *map(file_of, kin))})
 
     verdicts = []
     idle = {file.file for file in files if file.number not in named}
