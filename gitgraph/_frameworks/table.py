@@ -41,7 +41,7 @@ class Row(NamedTuple):
     called_by_name: str = ""
     #: "module:function" in this package, for `used_by_framework`.
     hooks: str = ""
-    #: A regular expression that is found in the ids of the handlers which no code passes to it.
+    #: A regular expression that is found in "id signature" of the handlers that no code passes on.
     handlers: str = ""
 
     def covers(self, tag: str) -> bool:
@@ -67,7 +67,8 @@ GO = ("go",)
 JAVASCRIPT = ("javascript", "typescript", "tsx")
 _PACKAGE = r"(?:^|/)package\.json$"
 _IN_CONTROLLER = r"(?i)controller"
-_IN_VIEW = r"::.*(?:(?:View|Resource)\w*\.|\.(?:get|post|put|patch|delete|head|options)$)"
+_IN_VIEW = r"::\S*(?:View|Resource)\w*\."
+_NAMED_AS_VERB = r"\.(?:get|post|put|patch|delete|head|options) "
 
 FRAMEWORKS = (
     Row(
@@ -92,7 +93,7 @@ FRAMEWORKS = (
         ),
         called_by_name=r"urlpatterns$|app_name$|handler\d{3}$|Meta$|Media$",
         hooks="django_hooks:uses",
-        handlers=rf"{_IN_VIEW}|(?:^|/)views\b.*::\w+\.",
+        handlers=rf"{_IN_VIEW}|(?:^|/)views\b.*::\w+\.|{_NAMED_AS_VERB}.*\brequest\b",
     ),
     Row("chi", "chi:Chi", GO, (Sign("go-chi/chi", "NewRouter NewMux Router Mux"),)),
     Row("echo", "echo:Echo", GO, (Sign("labstack/echo", "Echo Group GET POST"),)),
@@ -104,13 +105,19 @@ FRAMEWORKS = (
     ),
     Row("fastify", "fastify:Fastify", JAVASCRIPT, (Sign('"fastify"', path=_PACKAGE),)),
     # Flask comes first, since `@app.route` is more likely its than FastAPI's.
-    Row("flask", "flask:Flask", PYTHON, (Sign("flask", "Flask Blueprint"),), handlers=_IN_VIEW),
+    Row(
+        "flask",
+        "flask:Flask",
+        PYTHON,
+        (Sign("flask", "Flask Blueprint"),),
+        handlers=f"{_IN_VIEW}|{_NAMED_AS_VERB}",
+    ),
     Row(
         "fastapi",
         "fastapi:FastAPI",
         PYTHON,
         (Sign("fastapi|starlette", "FastAPI Starlette APIRouter"),),
-        handlers=_IN_VIEW,
+        handlers=f"{_IN_VIEW}|{_NAMED_AS_VERB}",
     ),
     Row(
         "gin",
@@ -316,10 +323,11 @@ def used_by_framework(reader: IndexReader, symbol: SymbolRow) -> bool | None:
 
 def is_named_as_handler(reader: IndexReader, symbol: SymbolRow) -> bool:
     """Return whether one of the project's frameworks may route to a symbol for its name alone."""
+    described = f"{symbol.id} {symbol.signature}"
     return any(
         row.handlers
         and row.covers(symbol.tag)
-        and re.search(row.handlers, symbol.id)
+        and re.search(row.handlers, described)
         and row.is_used(reader)
         for row in FRAMEWORKS
     )

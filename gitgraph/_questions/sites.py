@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from gitgraph._facts.edges import USES, Confidence, EdgeKind
 from gitgraph._facts.numbers import index_of
+from gitgraph._frameworks.table import is_named_as_handler
 from gitgraph._index.incoming import uses
 from gitgraph._index.reader import EdgeRow, IndexReader, SymbolRow
 from gitgraph._results.questions import Result
@@ -117,7 +118,7 @@ def with_requests(reader: IndexReader, symbol: SymbolRow, calls: Sequence[Site])
 
 def may_be_handler(reader: IndexReader, symbol: SymbolRow, calls: Sequence[Site]) -> bool:
     """Return whether a route may lead to a symbol. Reading the routes takes long, and is spared
-    for a function that the product calls, never passes on, and marks with nothing like a route."""
+    for a function that the product calls, never passes on, and neither marks nor names as one."""
 
     def judge() -> bool:
         plain = (s for s in calls if not (s.guessed or s.how or reader.is_test(s.path)))
@@ -125,10 +126,12 @@ def may_be_handler(reader: IndexReader, symbol: SymbolRow, calls: Sequence[Site]
         if all(reader.symbol(site.symbol).name == symbol.name for site in plain):
             return True
         with reader.linker_only():
-            if not symbol.parent and any(uses(reader, symbol, ("references",), by_name=False)):
+            if not symbol.is_property and any(uses(reader, symbol, ("references",), by_name=False)):
                 return True
-        marks = reader.sources.source(symbol.file, symbol.start_line, symbol.line - 1)
-        return symbol.name.isupper() or bool(re.search(_LIKE_A_ROUTE, marks))
+        head = reader.sources.source(symbol.file, symbol.start_line, symbol.line)
+        above, _, own = head.rpartition("\n")
+        marks = above + own * own.lstrip().startswith(("@", "[", "#["))
+        return bool(re.search(_LIKE_A_ROUTE, marks)) or is_named_as_handler(reader, symbol)
 
     return reader.cached(f"may be a handler {symbol.number}", judge)
 

@@ -1,5 +1,7 @@
 """The routes of Rails and Laravel, and what Rails leaves unused. Other edges are in fixtures."""
 
+import pytest
+
 from architecture.test_routes import lines, listed
 
 RAILS = {
@@ -197,3 +199,14 @@ def test_a_controller_or_a_drawn_file_that_cannot_be_read_is_named(repo):
     answer = repo.write({"config/routes.rb": routes} | unread).graph.routes()
     assert [(route.route, route.handler) for route in answer] == [("/a", "unknown")]
     assert all(path in " ".join(answer.notes) for path in unread)
+
+
+@pytest.mark.parametrize("root", ["", "webapp/", "my-app/"])
+def test_a_partial_is_found_whatever_the_application_s_folder_is_called(repo, root):
+    views = f"{root}app/views/posts"
+    render = 'render "posts/row"'
+    repo.write({f"{views}/index.html.erb": f"<%= {render} %>\n", f"{views}/_row.html.erb": "a\n"})
+    helper = f"module RowsHelper\n  def row\n    {render}\n  end\nend\n"
+    repo.write({f"{root}app/helpers/rows.rb": helper})
+    users = {use.path.removeprefix(root) for use in repo.graph.deps(f"{views}/_row.html.erb")}
+    assert users == {"app/views/posts/index.html.erb", "app/helpers/rows.rb"}

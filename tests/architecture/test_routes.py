@@ -567,3 +567,49 @@ ITEMS = [1, 2, 3, 4, 5, 6, 7, 8, 9]
     )
     assert listed(repo) == ["GET /first first", "GET {?}/again/inner inner ?"]
     assert "app.py (too involved" in repo.graph.routes().notes[0]
+
+
+ALSO_CALLED = {
+    "a view's method": {
+        "urls.py": """
+            from django.urls import path
+            from shop import Cart
+            urlpatterns = [path("cart/items", Cart.as_view())]
+            """,
+        "shop.py": """
+            from django.views import View
+            class Cart(View):
+                def get(self, request): ...
+                def post(self, request):
+                    return self.get(request)
+            """,
+    },
+    "a method that is passed": {
+        "go.mod": "module shop\n",
+        "shop.go": """
+            package shop
+            import "net/http"
+            type Cart struct{}
+            func (c *Cart) get(w http.ResponseWriter, r *http.Request) {}
+            func (c *Cart) post(w http.ResponseWriter, r *http.Request) { c.get(w, r) }
+            func serve(c *Cart) { http.HandleFunc("GET /cart/items", c.get) }
+            """,
+    },
+    "a mark on the line of the name": {
+        "Cart.java": """
+            import org.springframework.web.bind.annotation.*;
+            @RestController
+            class Cart {
+                @GetMapping("/cart/items") String get() { return ""; }
+                String post() { return get(); }
+            }
+            """,
+    },
+}
+
+
+@pytest.mark.parametrize("form", ALSO_CALLED)
+def test_a_handler_that_is_also_called_has_its_requests_among_its_callers(repo, form):
+    client = "function send() { return fetch('/cart/items'); }\n"
+    repo.commit(ALSO_CALLED[form] | {"client.js": client})
+    assert {call.name for call in repo.graph.callers("Cart.get")} == {"post", "send"}

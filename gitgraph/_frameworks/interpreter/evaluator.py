@@ -35,6 +35,8 @@ class ExhaustedError(Exception):
 
 
 class Evaluator:
+    """The method `_x` runs a step of the kind x. `syntax/__init__.py` lists the kinds."""
+
     modules: Modules
 
     def __init__(self) -> None:

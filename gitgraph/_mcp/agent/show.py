@@ -66,7 +66,7 @@ def _one(graph: Graph, text: str, only: str | None) -> list[str]:
 
 
 def _name_line(graph: Graph, result: Result) -> int:
-    """Return the line of a symbol's name, which the result for a traceback's line lacks."""
+    """Return the line of a symbol's name. A result of `show` may have the line asked for."""
     return 0 if result.name == FILE_NAME else graph.find(result.id).results[0].line
 
 

@@ -10,6 +10,7 @@ from gitgraph._questions.changes.comparison import Comparison
 from gitgraph._questions.check.examined import Examined, checks_of
 from gitgraph._questions.check.fitting import listed
 from gitgraph._questions.check.heritage import is_required
+from gitgraph._questions.check.uses import examined
 from gitgraph._questions.check.verdicts import Verdict
 from gitgraph._questions.heirs import Heirs
 
@@ -56,28 +57,21 @@ def _judged(reader: IndexReader, wanted: SymbolRow, names: set[str]) -> Iterator
 
 def _values_of(reader: IndexReader, wanted: SymbolRow) -> Iterator[tuple[Examined, "Node"]]:
     """Yield the expressions that are assigned, returned or passed where just this is declared."""
-    files: dict[int, Examined] = {}
-
-    def examined(number: int) -> Examined:
-        files[number] = files.get(number) or Examined(reader, number)
-        return files[number]
-
     edges = [e for e in reader.edges_into([wanted.number], by_name=False) if e.is_sure]
     for edge in edges:
-        file = examined(edge.file)
+        file = examined(reader, edge.file)
         if file.checks.declared_values:
             for name in file.words(edge.line, edge.key):
                 yield from [(file, value) for value in file.checks.declared_values(name)]
     for user in sorted({edge.source for edge in edges}):
         linker, function = reader.graph.symbol(user)
-        if function.kind not in FUNCTION_KINDS or examined(function.file.number).is_rewritten(
-            function
-        ):
+        home = examined(reader, function.file.number)
+        if function.kind not in FUNCTION_KINDS or home.is_rewritten(function):
             continue
         if len(linker.project.declared(function.parent, function.name)) > 1:
             continue  # it has overloads
         # The linker takes a type for itself even where another makes its members optional.
-        source = examined(function.file.number).source(function)
+        source = home.source(function)
         exact = rf"\??\s*:\s*{re.escape(wanted.name)}(?:<[\w\s,]*>)?\s*[,)=]"
         places = [
             place
@@ -87,7 +81,7 @@ def _values_of(reader: IndexReader, wanted: SymbolRow) -> Iterator[tuple[Examine
         ]
         for call in reader.edges_into([user], ("calls",), by_name=False) if places else ():
             if call.is_sure and not call.how:
-                file = examined(call.file)
+                file = examined(reader, call.file)
                 lists = file.arguments(call.line, call.key)
                 for given in lists if len(lists) == 1 else ():
                     yield from [(file, given[place]) for place in places if place < len(given)]

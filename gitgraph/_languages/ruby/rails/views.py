@@ -24,6 +24,7 @@ from gitgraph._link.values import (
 #: The root of an application or engine, and a path below one of its folders.
 _VIEW = re.compile(r"(.*?)\bapp/views/(.+)")
 _RENDERER = re.compile(r"(.*?)\bapp/(?:controllers/(.+)_controller|mailers/(.+))\.rb")
+_IN_APP = re.compile(r"((?:.*?/)??)app/")
 HELPER_PATH = re.compile(r"\bapp/helpers/")
 
 
@@ -47,7 +48,8 @@ class Views:
     def _paths(self, asker: File, name: str) -> list[str]:
         """Return a template in all its formats."""
         view, renderer = _VIEW.fullmatch(asker.path), _RENDERER.fullmatch(asker.path)
-        root = asker.path[: max(asker.path.find("app/"), 0)]
+        placed = view or renderer or _IN_APP.match(asker.path)
+        root = placed[1] if placed else ""
         own = posixpath.dirname(view[2]) if view else renderer and (renderer[2] or renderer[3])
         folders = [posixpath.dirname(name).strip("/")] if "/" in name else [own, "application"]
         for folder in filter(None, folders):
