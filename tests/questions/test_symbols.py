@@ -98,3 +98,12 @@ def test_a_file_is_shown_but_has_no_callers_to_ask_about(repo):
     for answer in (repo.graph.callers("src/app.ts"), repo.graph.refs("src/app.ts")):
         assert (answer.status, answer.results) == ("not_found", [])
         assert any("`deps`" in note for note in answer.notes)
+
+
+def test_an_inherited_member_is_pointed_to_among_its_namesakes(repo):
+    others = "".join(f"class A{n}:\n    def save(self): ...\n" for n in range(6))
+    repo.write(
+        {"a.py": others, "z.py": "class Base:\n    def save(self): ...\nclass Row(Base): ...\n"}
+    )
+    answer = repo.graph.callers("Row.save")
+    assert (answer.status, answer.suggestions) == ("not_found", ["z.py::Base.save"])

@@ -13,6 +13,7 @@ from gitgraph._questions.completeness.judgement import is_searched
 from gitgraph._questions.outside.search import Fit, Hit, hits_of
 from gitgraph._questions.paging import Page, answer
 from gitgraph._questions.sites import Site, describer
+from gitgraph._questions.structure import inherited_as
 from gitgraph._questions.symbols import not_found, whole_files
 from gitgraph._results.questions import Answer, Result
 from gitgraph._wording import count
@@ -110,6 +111,10 @@ def users(
     """Return the uses of the outside symbol that `text` names, if there are any."""
     if whole_files(reader, text):
         return not_found(reader, text, page)  # its suffix is no member of a library
+    if inherited := inherited_as(reader, text):
+        note = "the type only inherits that member, whose uses are listed under its base"
+        ids = [member.id for member in inherited]
+        return replace(not_found(reader, text, page), suggestions=ids, notes=[note])
     is_forced = text.startswith(PREFIX)
     name = text.removeprefix(PREFIX).strip().removesuffix("()")
     hits = hits_of(reader, name)
