@@ -52,6 +52,7 @@ def test_a_large_class_and_a_file_come_in_outline(ask):
     assert "m0 5, m1 8" in outline and "m29 92" in outline and "return" not in outline
     assert outline.endswith("inherits from shop/base.py::Base: save")
     assert ask("show", symbol="base.py") == "shop/base.py\n check 6\n class Base 1: save 2"
+    assert ask("show", symbol="app.py") == "app.py\n main 4"
     assert ask("show", symbol="shop/big cart.py") == "shop/big cart.py\n idle 1"
 
 

@@ -44,7 +44,8 @@ def _one(graph: Graph, text: str, only: str | None) -> list[str]:
     if not lines and "/" in text and "::" not in text and (outline := _file(graph, text)):
         return outline
     answer = graph.show(lines[1] if lines else text)
-    if answer.status == "not_found" and not lines and (outline := _file(graph, text)):
+    may_be_path = all(result.name == FILE_NAME for result in answer)
+    if may_be_path and not lines and (outline := _file(graph, text)):
         return outline
     if answer.status != "ok" and not (lines and answer.results):
         return unsettled(text, answer)
