@@ -862,3 +862,18 @@ def test_a_string_that_names_a_removed_file(repo):
     repo.commit({"main.js": source, "mail/hello.hbs": "Hello", "mail/bye.hbs": "Bye"})
     repo.write({"mail/hello.hbs": None, "mail/bye.hbs": None, "post/bye.hbs": "Bye"})
     assert told(repo.graph.check()) == ["main.js:1: ? 'mail/hello.hbs' is no longer there"]
+
+
+def test_a_global_may_become_a_local(repo):
+    # Each has a place for the global, and one for the local.
+    sources = {
+        "a.go": ("package a\n%sfunc F() {\n%s\tg(most)\n}\n", "const most = 5\n", "\tmost := 5\n"),
+        "a.py": ("%sdef f():\n%s def g():\n  print(most)\n", "most = 5\n", " _, most = 1, 5\n"),
+        "a.js": ("%sfunction f() {\n%sg(most);\n}\n", "const most = 5;\n", "let most = 5;\n"),
+        "A.java": ("class A {\n%svoid f() {\n%sg(most);\n}}\n", "int most;\n", "int most = 5;\n"),
+    }  # fmt: skip
+    repo.commit({path: text % (top, "") for path, (text, top, _) in sources.items()})
+    repo.write({path: text % ("", local) for path, (text, _, local) in sources.items()})
+    assert told(repo.graph.check()) == [] and repo.graph.diff("HEAD").dangling == []
+    repo.write({path: text % ("", "") for path, (text, _, _) in sources.items()})
+    assert {use.path for use in repo.graph.diff("HEAD").dangling} == sources.keys()

@@ -15,6 +15,7 @@ from gitgraph._languages import conventions_of, language_of
 from gitgraph._results.changes import Dangling
 
 _WORDS = re.compile(r"[\w$]+")
+_COMMENT = re.compile(r"#|//|/?\*|--")
 _FRESH = "fresh"
 
 
@@ -219,21 +220,26 @@ def _unbound(
         uses = [use for use in by_key[key] if not use.guessed and bare.search(use.text)]
         texts = {use.text for use in uses}
         for user in sorted({symbols[q] for use in uses if (q := use.user.qualified) in symbols}):
-            own = definitions[user.place[1]]
+            around = _outermost_function(reader, user)
             lines = {
                 line: reader.sources.text(file, line)
-                for line in range(user.start_line, user.end_line + 1)
+                for line in range(around.start_line, around.end_line + 1)
             }
-            binding = re.compile(
-                rf"(?:(?:def|class|for|import|as) {re.escape(key)}\b|{re.escape(key)} = )"
-            )
-            if any(p[0] == key for p in own.parameters) or any(map(binding.match, lines.values())):
+            call = re.compile(rf"^(?!//|/?\*|def |class )[^#\"']*{bare.pattern}\(")
+            # A local has no reference either, and any other line with the name may declare one.
+            others = [text for text in lines.values() if text not in texts and not call.match(text)]
+            if any(bare.search(text) and not _COMMENT.match(text) for text in others):
                 continue
-            call = re.compile(rf"^(?!//|/?\*)[^#\"']*{bare.pattern}\(")
             places += [
                 (key, line, user)
                 for line, text in lines.items()
-                if (key, line) not in known
-                and (text in texts or (user.place[1] and call.match(text)))
+                if (key, line) not in known and user.start_line <= line <= user.end_line
+                if text in texts or (user.place[1] and call.match(text))
             ]
     return places
+
+
+def _outermost_function(reader: IndexReader, symbol: SymbolRow) -> SymbolRow:
+    """Return the symbol whose locals this one can see, which may be itself."""
+    outer = reader.find_symbol(symbol.parent) if symbol.flags & Flag.LOCAL else None
+    return _outermost_function(reader, outer) if outer and not outer.is_file else symbol
