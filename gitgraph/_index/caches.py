@@ -32,7 +32,9 @@ def with_cache(
                 return error
 
     outcome = (
-        recovering(attempt, lambda: [Cache(path, schema)], _ignore) if index else attempt(False)
+        recovering(attempt, folder, lambda: [Cache(path, schema)], _ignore)
+        if index
+        else attempt(False)
     )
     if isinstance(outcome, StaleCacheError):
         raise outcome

@@ -81,6 +81,7 @@ def wait_for_locks(db: sqlite3.Connection, seconds: float) -> None:
 
 
 def delete_database(path: str) -> None:
-    for suffix in ("", "-wal", "-shm", "-journal"):
+    # The main file goes last, or the others might be those of a new one that has taken its place.
+    for suffix in ("-wal", "-shm", "-journal", ""):
         with suppress(OSError):
             os.unlink(path + suffix)

@@ -4,7 +4,7 @@ import marshal
 import os
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from enum import Enum
 from typing import NamedTuple, TypeVar
 
@@ -21,6 +21,7 @@ from gitgraph._index.database import (
 
 _T = TypeVar("_T")
 _ATTEMPTS = 3
+_BLAMELESS = (GitgraphError, BadRecordError, OvertakenError, MemoryError)
 #: Troubles that say nothing against a cache's content.
 _UNAVAILABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY)
 _BROKEN = (
@@ -46,7 +47,7 @@ class Trouble(Enum):
 
 def diagnose(error: Exception, caches: Callable[[], Sequence[Cache]]) -> Trouble | None:
     """Return what an error says about the caches, or None if they are not to blame."""
-    if isinstance(error, (GitgraphError, BadRecordError, OvertakenError, MemoryError)):
+    if isinstance(error, _BLAMELESS):
         return None
     if isinstance(error, UnavailableCacheError) or error_code(error) in _UNAVAILABLE:
         return Trouble.UNAVAILABLE
@@ -57,31 +58,50 @@ def diagnose(error: Exception, caches: Callable[[], Sequence[Cache]]) -> Trouble
 
 def recovering(
     work: Callable[[bool], _T],
+    folder: str,
     caches: Callable[[], Sequence[Cache]],
     warn: Callable[[str], None],
 ) -> _T:
     """Return `work(True)`, which uses the files of `caches`, and delete these if they are bad.
 
     If they cannot be used, as on a full disk, return `work(False)`, which is to use memory.
+    Processes that meet the same damage take turns in `folder`. Only the first deletes anything,
+    since the others would take away what it has begun to build.
     """
-    examined = caches
+    examined, tally = caches, os.path.join(folder, "removals")
     for _ in range(_ATTEMPTS):
+        removals = _size(tally)
         try:
             return work(True)
+        except _BLAMELESS:
+            raise
         except Exception as error:
-            if (trouble := diagnose(error, examined)) is None:
-                raise
+            from gitgraph._snapshot.locking import taking_turns
+
             problem = str(error) or "it contradicts itself"
-        folder = os.path.dirname(caches()[0].path)
-        if trouble is Trouble.UNAVAILABLE:
-            break
-        for cache in caches():
-            delete_database(cache.path)
+            with taking_turns(os.path.join(folder, "removal-turn")):
+                if _size(tally) != removals:
+                    continue
+                if (trouble := diagnose(error, examined)) is None:
+                    raise
+                if trouble is Trouble.UNAVAILABLE:
+                    break
+                for cache in caches():
+                    delete_database(cache.path)
+                with suppress(OSError), open(tally, "ab") as file:
+                    file.write(b".")
         if trouble is Trouble.NONSENSE:
             warn(f"the cache in {folder} was damaged and has been removed")
         examined = tuple  # what is wrong with files that were just built is a bug
     warn(f"cannot use the cache in {folder} ({problem}); going on without it")
     return work(False)
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
 
 
 def _columns(db: sqlite3.Connection) -> Mapping[tuple[str, str], str]:

@@ -64,7 +64,7 @@ def ask(
             view.tree, view.checked_out = tree, scan is not None
             return answer(view, scan, question, reporter)
 
-    return recovering(work, lambda: caches(paths), reporter.warn)
+    return recovering(work, repository.cache_dir, lambda: caches(paths), reporter.warn)
 
 
 def answer(

@@ -1,23 +1,26 @@
-"""Taking turns at `update` and `compact`."""
+"""Taking turns, as at `update` and `compact`."""
 
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 
 from gitgraph._git.repository import Repository
 
 _WAIT_SECONDS = 0.2
 
 
+def one_at_a_time(repository: Repository) -> AbstractContextManager[None]:
+    """Where there can be no lock, git's own still keeps the index whole."""
+    return taking_turns(os.path.join(repository.cache_dir, "upkeep-turn"))
+
+
 @contextmanager
-def one_at_a_time(repository: Repository) -> Iterator[None]:
-    """SQLite's lock works on every system and ends with its process, so it cannot go stale.
-    Where there can be no lock, git's own still keeps the index whole."""
+def taking_turns(path: str) -> Iterator[None]:
+    """SQLite's lock works on every system and ends with its process, so it cannot go stale."""
     with ExitStack() as stack:
         with suppress(OSError, sqlite3.Error):
-            os.makedirs(repository.cache_dir, exist_ok=True)
-            path = os.path.join(repository.cache_dir, "upkeep-turn")
+            os.makedirs(os.path.dirname(path), exist_ok=True)
             lock = stack.enter_context(closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)))
             while not _take(lock):
                 pass  # short waits, since Ctrl-C cannot end one

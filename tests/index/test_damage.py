@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from gitgraph import GitgraphError, Graph
+from gitgraph._index import session
 from gitgraph._index.caches import with_cache
 from programs import require
 
@@ -153,6 +154,22 @@ def test_a_kill_at_any_step(cached):
             break
         assert status == 9
     assert steps > 1
+
+
+def test_a_question_leaves_alone_the_cache_that_another_has_rebuilt_meanwhile(cached, monkeypatch):
+    cached.write({path: b"junk" * 1024 for path in cache_files(cached, "*.db")})
+    opening = session.TreeIndex
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(session, "TreeIndex", opening)
+        try:
+            return opening(*arguments)
+        finally:
+            check(cached, 0)
+
+    monkeypatch.setattr(session, "TreeIndex", overtaken)
+    late = Graph(cached.path).callers("helper")
+    assert ([result.id for result in late], late.parsed, late.linked) == (EXPECTED, 0, 0)
 
 
 @pytest.mark.parametrize("state", ["deleted", "overwritten"])
