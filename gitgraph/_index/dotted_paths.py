@@ -66,7 +66,8 @@ def _code_file(reader: IndexReader, path: str) -> int | None:
 
 
 def _everywhere(reader: IndexReader, family: str) -> dict[str, list[tuple[int, str]]]:
-    return text_search(reader).run([Search("dotted paths", (), _strings, scope=family)])[0]
+    search = Search("dotted paths", (), _strings, scope=family, is_pinned=True)
+    return text_search(reader).run([search])[0]
 
 
 def _holding(reader: IndexReader, symbol: SymbolRow) -> list[tuple[str, int, str]]:

@@ -46,6 +46,8 @@ class Search(NamedTuple):
     scope: str = "all"
     #: The only files that can have a result, where that is known.
     within: frozenset[str] | None = None
+    #: Whether it is one of a few dear ones, whose place in the index no other search may take.
+    is_pinned: bool = False
 
 
 def word_search(word: str, *, caseless: bool = False, documents: bool = True) -> Search:
@@ -89,6 +91,15 @@ class TextSearch:
         """Whether what was read holds for the state. An unread file may come within reach."""
         return not (self.files.unread or self.files.has_moved)
 
+    @property
+    def _state(self) -> str:
+        """The name of the state for which what was read holds."""
+        return self.files.state if self._is_lasting else self._fleeting
+
+    def _changed_since(self, state: str) -> set[str] | None:
+        files = self.files
+        return set() if state == self._fleeting else files.changed_since(state)
+
     def cached(self, question: str, work: Callable[[], _T]) -> _T:
         """Do as the reader's `cached` does, for what rests on files that are not in the index."""
         fresh: list[_T] = []
@@ -106,10 +117,10 @@ class TextSearch:
 
     def _earlier(self, search: Search, *, stored: bool) -> tuple[str, dict[str, Any]] | None:
         """Return the state and the result of a search's last run."""
-        key, slot, states = _key(search), _slot(search), self.files.changed_since
+        key, slot = _key(search), _slot(search)
         for place in (key, slot):
             name, state, result = self._held.get(place, ("", "", {}))
-            if name == key and (state == self._fleeting or states(state) is not None):
+            if name == key and self._changed_since(state) is not None:
                 return state, result
         if stored and (kept := self._reader.view.get(slot)) and kept[0] == key:
             self._held[slot] = kept
@@ -118,28 +129,26 @@ class TextSearch:
 
     def run(self, searches: Sequence[Search]) -> list[dict[str, Any]]:
         """Return for each search its result by path. All are made in one pass."""
-        files = self.files
         wanted = {_key(search): search for search in searches}
         is_stored = len(wanted) <= _FEW_SEARCHES
         found: dict[str, dict[str, Any]] = {}
         #: The files to look at; None for all.
         pending: dict[str, set[str] | None] = {}
-        changed_since: dict[str, set[str] | None] = {self._fleeting: set(), files.state: set()}
+        changes: dict[str, set[str] | None] = {}
         for key, search in wanted.items():
             state, found[key] = self._earlier(search, stored=is_stored) or ("", {})
-            if state not in changed_since:
-                changed_since[state] = files.changed_since(state)
-            if (changed := changed_since[state]) != set():
+            if state not in changes:
+                changes[state] = self._changed_since(state)
+            if (changed := changes[state]) != set():
                 earlier = found[key].items() if changed else ()
                 found[key] = {p: result for p, result in earlier if changed and p not in changed}
                 pending[key] = changed
         for key, path, result in self._pass(wanted, pending) if pending else ():
             found[key][path] = result
-        state = files.state if self._is_lasting else self._fleeting
         for key in pending:
             found[key] = dict(sorted(found[key].items()))
             place = _slot(wanted[key]) if is_stored and key not in self._held else key
-            self._held[place] = (key, state, found[key])
+            self._held[place] = (key, self._state, found[key])
             if self._is_lasting and place != key:
                 self._reader.view.put(place, self._held[place])
         return [found[_key(search)] for search in searches]
@@ -149,10 +158,7 @@ class TextSearch:
         these searches for words that are not common. The index keeps both for the next process."""
         from gitgraph._index.occurrences import longest_word
 
-        view, state = self._reader.view, self.files.state
-        if self._words is None and (kept := view.get("text ahead")):
-            self._words, self._held = kept[0], kept[1] | self._held
-        is_kept = self._words is not None and self._words[0] == state
+        is_kept = self._recall_words() == self.files.state
         self._passes = _FEW_PASSES
         words = self._files_by_word() or {}
         documents = self.paths("all") - self.paths("but documents")
@@ -166,7 +172,13 @@ class TextSearch:
         self.run(rare)
         if self._is_lasting and not is_kept:
             held = {key: self._held[key] for key in map(_key, rare) if key in self._held}
-            view.put("text ahead", (self._words, held))
+            self._reader.view.put("text ahead", (self._words, held))
+
+    def _recall_words(self) -> str | None:
+        """Take up what `run_ahead` stored, if no words are noted. Return the state of those."""
+        if self._words is None and (kept := self._reader.view.get("text ahead")):
+            self._words, self._held = kept[0], kept[1] | self._held
+        return self._words[0] if self._words else None
 
     def _pass(
         self, searches: dict[str, Search], pending: dict[str, set[str] | None]
@@ -244,16 +256,17 @@ class TextSearch:
         from gitgraph._index.occurrences import words_of
 
         files = self.files
-        changed = files.changed_since(self._words[0]) if self._words else None
-        self._passes += changed is None
-        if changed is None and self._passes <= _FEW_PASSES:
-            return None
+        if self._words is None:
+            self._passes += 1
+            if self._passes <= _FEW_PASSES:
+                return None
+        changed = self._changed_since(state) if (state := self._recall_words()) else None
         words = self._words[1] if self._words and changed is not None else {}
         everything = self.paths("all")
         for path, data in self._contents(everything if changed is None else changed & everything):
             for each in words_of(files.decoded(path, data) or b""):
                 words.setdefault(each, []).append(path)
-        self._words = (files.state, words) if self._is_lasting else None
+        self._words = (self._state, words)
         return words
 
     def _text(self, path: str, data: bytes) -> "FileText | None":
@@ -299,9 +312,8 @@ def _key(search: Search) -> str:
 
 
 def _slot(search: Search) -> str:
-    # Those that digest every file are few and dear, so no other may take their place.
-    if not search.needles:
-        return f"text of all {_key(search)}"
+    if search.is_pinned:
+        return f"text pinned {_key(search)}"
     return f"text {zlib.crc32(_key(search).encode(errors='replace')) % _SLOTS}"
 
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -49,6 +50,8 @@ _ITS_FILE = frozenset({"globals", "locals", "eval", "modules", "window", "global
 #: Of a longer line, so much is looked at on either side of a hint.
 _MAX_LINE = 500
 _CUTS = pattern(r"(?<=_)|(?=_)|(?<=[a-z])(?=[A-Z0-9])")
+#: So many passes for one symbol each cost as much as finding every clue.
+_FEW_PASSES = 6
 #: For more, looking for the parts of their names costs more than it spares.
 _FEW_SYMBOLS = 20
 
@@ -172,7 +175,10 @@ def _affixes_of(symbol: SymbolRow) -> list[Search]:
 
 def _searches_for_all(family: str) -> list[Search]:
     digests = (("lookups", _lookups), ("affixes", _affixes))
-    return [Search(what, (), partial(digest, ()), scope=family) for what, digest in digests]
+    return [
+        Search(what, (), partial(digest, ()), scope=family, is_pinned=True)
+        for what, digest in digests
+    ]
 
 
 def _searches_for_some(family: str, symbols: list[SymbolRow]) -> list[Search]:
@@ -221,10 +227,13 @@ class _AllClues:
 
 
 def _all_clues(reader: IndexReader, family: str) -> _AllClues | None:
-    """Return them if they were sought before."""
+    """Return them, unless a pass for one symbol is still the cheaper way."""
     search = text_search(reader)
     if not all(map(search.has_run, _searches_for_all(family))):
-        return None
+        passes = reader.view.companions.setdefault("passes for clues", Counter())
+        passes[family] += 1
+        if passes[family] <= _FEW_PASSES:
+            return None
     return reader.in_memory(
         f"clues {family} {search.files.state}", lambda: _AllClues(reader, family)
     )
