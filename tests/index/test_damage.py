@@ -157,7 +157,7 @@ def test_a_kill_at_any_step(cached):
 
 
 def test_a_question_leaves_alone_the_cache_that_another_has_rebuilt_meanwhile(cached, monkeypatch):
-    cached.write({path: b"junk" * 1024 for path in cache_files(cached, "*.db")})
+    cached.write(dict.fromkeys(cache_files(cached, "*.db"), b"junk" * 1024))
     opening = session.TreeIndex
 
     def overtaken(*arguments):
