@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from queue import Queue
+from queue import SimpleQueue
 from typing import Self
 
 from gitgraph._errors import GitgraphError
@@ -69,7 +69,7 @@ class Pool:
         A file gets `seconds` of CPU time, and more if it is large.
         """
         pending, turn = iter(jobs), threading.Lock()
-        outcomes: Queue[Outcome | BaseException | None] = Queue()
+        outcomes: SimpleQueue[Outcome | BaseException | None] = SimpleQueue()
 
         def work() -> None:
             try:
