@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -55,6 +56,10 @@ def pytest_unconfigure():
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "quick: in the table of tests/conftest.py")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection would go through all the tests and all that they import
 
 
 def pytest_itemcollected(item):
