@@ -5,7 +5,9 @@
 
 REPO is asked in place: only its cache is written. The questions are a seeded mix, in equal parts,
 of `find` by name, `members` and `impls` of a class, and `callers` of a function or method, each
-with a limit of 50. No question is asked twice. Needs Linux or macOS.
+with a limit of 50. No question is asked twice. The index keeps most of what `refresh(link=True)`
+works out, so only in a fresh clone is the first of its two times that of a first refresh.
+Needs Linux or macOS.
 With --rounds, clones of REPO are written to and asked instead, and a stale answer is a failure.
 """
 
@@ -110,7 +112,7 @@ async def over_mcp(repo: Path, questions: list[Question]) -> None:
             if reply.is_error:
                 sys.exit(f"{question} {subject} failed: {reply.content}")
     grep = time_grep(repo, questions)[0]
-    print("MCP round trips from the server's start, with source lines and the edges on disk")
+    print("MCP round trips from the server's start, with source lines and what refresh stored")
     print(f"  git grep: {grep * 1e3:.0f} ms")
     report("wall", times, grep)
 
