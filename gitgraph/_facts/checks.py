@@ -132,6 +132,8 @@ class Checks(NamedTuple):
     by_products: str = ""
     #: The names that need no definition. With None, any name may be one.
     builtins: Collection[str] | None = None
+    #: Then, a pattern for the names that are known to need none.
+    global_names: str = ""
     #: A pattern for the text of a file in which a bare name may come from anywhere.
     open_scope: str = ""
     #: Gives the line and name of each use of something that a file neither defines nor imports,

@@ -877,3 +877,49 @@ def test_a_global_may_become_a_local(repo):
     assert told(repo.graph.check()) == [] and repo.graph.diff("HEAD").dangling == []
     repo.write({path: text % ("", "") for path, (text, _, _) in sources.items()})
     assert {use.path for use in repo.graph.diff("HEAD").dangling} == sources.keys()
+
+
+#: What a library's file says before and after a valid change, and the use that stays.
+REFACTORINGS = {
+    "alias.go": (
+        "type S struct{}\nfunc (*S) Lock() {}",
+        'import "sync"\ntype S = sync.Mutex',
+        "func U(s *S) { s.Lock() }",
+    ),
+    "embeds.go": (
+        "type S interface {\n\tClose() error\n}",
+        'import "io"\ntype S interface {\n\tio.Closer\n}',
+        "func U(s S) { s.Close() }",
+    ),
+    "namesake.go": ("type S struct{}\nfunc (S) Close() {}", "type S struct{}", ""),
+    "tuple.py": (
+        "class P:\n    x = 1",
+        "import collections\nP = collections.namedtuple('P', 'x')",
+        "from .lib import P\nP.x",
+    ),
+    "enum.ts": (
+        "export enum E { A }",
+        "export const E = { A: 0 };",
+        "import { E } from './lib';\nE.A;",
+    ),
+    "star.ts": ("export function f() {}", "export * from 'x';", "import { f } from './lib';\nf();"),
+    "global.ts": ("function fetch() {}\nfetch();", "fetch();", ""),
+    "spread.ts": (
+        "export const api = { get() {} };",
+        "import { base } from 'x';\nexport const api = { ...base };",
+        "import { api } from './lib';\napi.get();",
+    ),
+}
+
+
+def test_a_name_that_something_outside_may_now_supply_fails_nothing(repo):
+    def files(side):
+        for name, texts in REFACTORINGS.items():
+            folder, suffix = name.split(".")
+            head = "package p\n" * (suffix == "go")
+            yield f"{folder}/lib.{suffix}", head + texts[side] + "\n"
+            yield f"{folder}/use.{suffix}", head + texts[2] + "\n"
+
+    repo.commit({**GO, **dict(files(0))})
+    repo.write(dict(files(1)))
+    assert told(f for f in repo.graph.check() if f.confidence != "guess") == []

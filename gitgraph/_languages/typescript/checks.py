@@ -99,6 +99,7 @@ CHECKS = Checks(
     import_place=_import_place,
     imported=_imported,
     has_globals=True,
+    global_names=rf"^(?:{'|'.join(sorted(BUILTINS))}|{_GLOBALS.pattern})$",
     default_export=DEFAULT,
     plain_exports=r"(?m)^module\.exports\s*=\s*\{[\w$\s,:]*\}|^(?:module\.)?exports\.[\w$]+\s*=",
     private_marker=r"\bprivate\s",

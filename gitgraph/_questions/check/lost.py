@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from gitgraph._facts.conventions import matches
+from gitgraph._facts.conventions import DATA_KINDS, matches
 from gitgraph._facts.edges import USES
 from gitgraph._facts.model import TYPE_KINDS, Flag, Op
 from gitgraph._facts.numbers import without_number
@@ -13,6 +13,7 @@ from gitgraph._index import dotted_paths
 from gitgraph._index.reader import IndexReader, SymbolRow
 from gitgraph._index.text_search import text_search
 from gitgraph._languages import conventions_of
+from gitgraph._link.linker import STAR
 from gitgraph._link.project import Symbol
 from gitgraph._link.values import ValueKind
 from gitgraph._questions.changes.comparison import Comparison
@@ -20,7 +21,7 @@ from gitgraph._questions.changes.matching import alike
 from gitgraph._questions.changes.versions import Version
 from gitgraph._questions.check.examined import Examined, checks_of
 from gitgraph._questions.check.heritage import bases_of, is_marked
-from gitgraph._questions.check.names import RULE, Gone, owner_name, wanted
+from gitgraph._questions.check.names import RULE, Gone, is_open, owner_name, wanted
 from gitgraph._questions.check.verdicts import DOUBTFUL, SURE, Verdict
 
 #: The edges that the linker makes, though no name is written.
@@ -28,6 +29,8 @@ _LINKED = ("", "implicit", "flow", dotted_paths.HOW)
 #: A mention of a lower rank is as likely about something else.
 _LIKELY_MENTION = 5
 _MAX_TEXT = 240
+#: A variable whose value is a literal, into which nothing is spread.
+_WRITTEN_OUT = re.compile(rb"(?s)[^=]*=\s*(?=\{)(?!.*[{,]\s*\.\.\.)")
 
 
 class Removals:
@@ -44,17 +47,19 @@ class Removals:
         self._successor = cache(self._find_successor)
 
     def gone(self) -> Gone:
-        found = set()
+        found, living = set(), set()
         for symbol in self.symbols:
-            if symbol.flags & Flag.LOCAL or self._may_live_on(symbol):
+            if symbol.flags & Flag.LOCAL:
                 continue
-            if owner := owner_name(symbol):
+            if self._may_live_on(symbol):
+                living.add((owner_name(symbol), symbol.key))
+            elif owner := owner_name(symbol):
                 found.add((owner, symbol.key))
             else:
                 found.add((symbol.path, symbol.key))
                 if conventions_of(symbol.tag).folder_is_scope:
                     found.add((posixpath.dirname(symbol.path), symbol.key))
-        return found
+        return found - living  # a type goes by its name here, which it may share
 
     def _find_successor(self, target: str) -> SymbolRow | None:
         """Return the one new symbol beside a removed one that is much like it."""
@@ -85,12 +90,16 @@ class Removals:
         file, old = Examined(self._reader, source.number), self._old[symbol.id]
         checks = file.checks
         if not (name := owner_name(symbol)):
-            if symbol.name in (checks.builtins or ()):
+            if symbol.name in (checks.builtins or ()) or matches(checks.global_names, symbol.name):
+                return True
+            if self._has_new_star(file) and is_open(file, file.file.root, set()):
                 return True
             return checks.open_module != "^" and self._is_newly(checks.open_module, file)
         if symbol.name in checks.root_members.split() or (
             symbol.name.startswith("__") and symbol.name.endswith("__")
         ):
+            return True
+        if self._has_become_opaque(f"{symbol.path}::{symbol.qualified.rpartition('.')[0]}"):
             return True
         owners = [s for s in file.file.symbols if s.name == name]
         for owner in filter(None, [_type_of(file, owner) for owner in owners]):
@@ -113,6 +122,20 @@ class Removals:
             ):
                 return True
         return False
+
+    def _has_become_opaque(self, holder: str) -> bool:
+        """Return whether a type is now of another kind, or an object is no longer written out."""
+        old, new = self._old.get(holder), self._new.get(holder)
+        if not old or not new:
+            return False
+        if old.symbol.kind != new.symbol.kind:
+            return True
+        was, now = [bool(_WRITTEN_OUT.match(b"\n".join(each.text))) for each in (old, new)]
+        return new.symbol.kind in DATA_KINDS and was and not now
+
+    def _has_new_star(self, file: Examined) -> bool:
+        old, new = self._comparison.before.get(file.path), self._comparison.after.get(file.path)
+        return bool(old and new and new.imports.get(STAR) not in (None, old.imports.get(STAR)))
 
     def _has_new_header(self, owner: Symbol) -> bool:
         change = self._changes.get(self._reader.graph.identify(owner.number))

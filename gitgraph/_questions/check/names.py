@@ -144,7 +144,7 @@ def _lost_module(file: Examined, path: str) -> _Fault | None:
     if place is None and checks.package_separator:
         package, _, last = path.rpartition(checks.package_separator)
         found = file.linker.module(file.file, package) if package.strip(".") else ()
-        if len(found) == 1 and found[0].symbol and not _is_open(file, found[0].symbol, set()):
+        if len(found) == 1 and found[0].symbol and not is_open(file, found[0].symbol, set()):
             place = posixpath.join(found[0].name, last)
     if place is None or file.has(checks.bundle, file.file) or may_exist(file, place):
         return None
@@ -152,7 +152,7 @@ def _lost_module(file: Examined, path: str) -> _Fault | None:
     return f"there is no module {path!r}", DOUBTFUL if is_private else SURE
 
 
-def _is_open(file: Examined, module: Symbol, seen: set[Symbol]) -> bool:
+def is_open(file: Examined, module: Symbol, seen: set[Symbol]) -> bool:
     """Return whether a module may have names that the graph does not show."""
     seen.add(module)
     if file.has(file.checks.open_module, module.file):
@@ -160,7 +160,7 @@ def _is_open(file: Examined, module: Symbol, seen: set[Symbol]) -> bool:
     return any(
         not value.symbol
         or not value.in_project
-        or (value.symbol not in seen and _is_open(file, value.symbol, seen))
+        or (value.symbol not in seen and is_open(file, value.symbol, seen))
         for star in file.linker.project.declared(module, STAR)
         for value in file.linker.aliased(star, LookupAs.VALUE) or (Value(ValueKind.UNKNOWN),)
     )
@@ -196,7 +196,7 @@ def _lost_export(file: Examined, module: Value, name: str, gone: Gone) -> _Fault
         return None
     if symbol.index and file.checks.open_types != "^":
         return None  # a namespace can have many blocks
-    if _is_open(file, symbol, set()) and not (was_there and _has_plain_exports(file, symbol)):
+    if is_open(file, symbol, set()) and not (was_there and _has_plain_exports(file, symbol)):
         return (f"{where} no longer has {name!r}", DOUBTFUL) if was_there else None
     if symbol.file.path.endswith(conventions.package_file or "\0"):
         if may_exist(file, posixpath.join(symbol.file.folder, name)):
