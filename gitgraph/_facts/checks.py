@@ -119,7 +119,9 @@ class Checks(NamedTuple):
     lambda_mark: str = ""
     #: The members that every object has, between spaces.
     root_members: str = ""
-    #: Those that a library's generic type may add to one of the project.
+    #: A pattern for a line at which a macro may make the member NAME.
+    defining_line: str = ""
+    #: The members that a library's generic type may add to one of the project.
     added_members: str = ""
 
     # Names

@@ -892,6 +892,21 @@ REFACTORINGS = {
         "func U(s S) { s.Close() }",
     ),
     "namesake.go": ("type S struct{}\nfunc (S) Close() {}", "type S struct{}", ""),
+    "macro.rb": (
+        "class Bill\n def paid?; end\nend",
+        "class Bill\n state :paid\nend",
+        "Bill.new.paid?",
+    ),
+    "derive.rs": (
+        "struct S;\nimpl S { fn clone(&self) {} }\nfn u(s: S) { s.clone(); }",
+        "#[derive(Clone)]\nstruct S;\nfn u(s: S) { s.clone(); }",
+        "",
+    ),
+    "trait.php": (
+        "<?php\nclass Job {\n function go() {}\n}",
+        "<?php\nclass Job {\n use Lib\\Goes;\n}",
+        "<?php\n(new Job)->go();",
+    ),
     "tuple.py": (
         "class P:\n    x = 1",
         "import collections\nP = collections.namedtuple('P', 'x')",

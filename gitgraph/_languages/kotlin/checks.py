@@ -25,5 +25,5 @@ CHECKS = Checks(
     is_required=_is_required,
     abstract_type=r"\b(?:abstract|sealed)\b",
     override_marker=r"\boverride\s",
-    root_members="equals hashCode toString",
+    root_members="equals hashCode toString copy",
 )

@@ -26,5 +26,6 @@ CHECKS = Checks(
     # Keywords may also be one hash, so a call with any is not counted.
     spread=r"^[*&]|^\.\.\.|^[\w\"']+:(?!:)|=>",
     slots=_slots,
+    defining_line=r"^(?!def |return |(?:before|after|around)_|validate)\w+[ (](?:.*[\s\[])?:NAME\b",
     rewritten=r"\.\.\.",
 )

@@ -101,7 +101,10 @@ class Removals:
             return True
         if self._has_become_opaque(f"{symbol.path}::{symbol.qualified.rpartition('.')[0]}"):
             return True
-        owners = [s for s in file.file.symbols if s.name == name]
+        stem = re.escape(symbol.name.rstrip("?!="))
+        if self._is_newly(checks.defining_line.replace("NAME", stem), file):
+            return True
+        owners = [s for s in file.file.symbols if s.definition.name == name]
         for owner in filter(None, [_type_of(file, owner) for owner in owners]):
             if self._is_newly(checks.rewritten, file) or self._is_newly(checks.open_types, file):
                 return True
