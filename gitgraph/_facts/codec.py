@@ -271,6 +271,18 @@ def decode_head(content: Content) -> Facts:
     return facts
 
 
+def decode_definitions(content: Content) -> Facts:
+    """Decode only the head and the definitions, without the expressions that those point at."""
+    facts = Facts("")
+    try:
+        columns, names, unseen = _open(facts, content, whole=False)
+        strings = (names[n] if n else unseen() for n in columns.strings)
+        _decode_definitions(facts, columns, strings.__next__)
+    except (IndexError, OverflowError, RuntimeError, StopIteration, TypeError, ValueError) as error:
+        raise DamagedError("a record in it is malformed") from error
+    return facts
+
+
 def _decode_header(facts: Facts, column: list[int], stored: bytes) -> int:
     """Decode a record's header, and return the number of names that it took."""
     header = iter(array("I", column)).__next__
@@ -288,7 +300,10 @@ def _decode_header(facts: Facts, column: list[int], stored: bytes) -> int:
     return len(names) - 1
 
 
-def _decode(facts: Facts, content: Content, whole: bool) -> int:
+def _open(
+    facts: Facts, content: Content, whole: bool
+) -> tuple[_Columns, list[str], Callable[[], str]]:
+    """Decode a record's header. Return its columns, its names, and what gives each new name."""
     columns = _Columns(*unpack(content.body, len(_Columns._fields) + 1))
     for column in columns if whole else columns[:-3]:
         if type(column) is not list:
@@ -296,6 +311,11 @@ def _decode(facts: Facts, content: Content, whole: bool) -> int:
         array("I", column)  # takes only numbers that are in range
     names = ["", *content.names.decode().split("\0")]
     unseen = iter(names[1 + _decode_header(facts, columns.header, content.names) :]).__next__
+    return columns, names, unseen
+
+
+def _decode(facts: Facts, content: Content, whole: bool) -> int:
+    columns, names, unseen = _open(facts, content, whole)
     strings: Iterator[str] = map(lambda n: names[n] if n else unseen(), columns.strings)  # noqa: C417
     if whole:
         strings = iter([names[n] if n else unseen() for n in columns.strings])

@@ -46,8 +46,9 @@ def qualified_names(facts: Facts) -> list[str]:
     return names
 
 
-def symbol_rows(facts: Facts, first: int) -> list[tuple[Any, ...]]:
-    """Return a file's symbols as an index stores them, numbered from `first`."""
+def symbol_rows(facts: Facts, first: int, *, signed: bool = True) -> list[tuple[Any, ...]]:
+    """Return a file's symbols as an index stores them, numbered from `first`. Only with
+    `signed` do they have signatures, which take the expressions."""
     rows = []
     for index, (qualified, d) in enumerate(
         zip(qualified_names(facts), facts.definitions, strict=True)
@@ -58,7 +59,9 @@ def symbol_rows(facts: Facts, first: int) -> list[tuple[Any, ...]]:
                 parent = facts.definitions[parent].parent
             names = (first | index, qualified, d.name, d.key, d.kind, parent and first | parent)
             spans = (d.line, d.start_line, d.end_line)
-            rows.append((*names, *spans, d.flags, signature(facts, d) if index else None))
+            rows.append(
+                (*names, *spans, d.flags, signature(facts, d) if index and signed else None)
+            )
     return rows
 
 

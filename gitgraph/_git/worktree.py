@@ -256,8 +256,11 @@ def read_regular_file(path: str, limit: int) -> bytes | None:
         try:
             status = os.fstat(descriptor)
             if stat.S_ISREG(status.st_mode):
-                with open(descriptor, "rb", closefd=False) as file:
-                    return file.read(limit + 1) if status.st_size > limit else file.read()
+                with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                    if status.st_size <= limit:
+                        return file.readall()
+                with open(descriptor, "rb", closefd=False) as large:
+                    return large.read(limit + 1)
         finally:
             os.close(descriptor)
     return None

@@ -53,13 +53,10 @@ class LazyGraph(FileGraph):
         lacking = sorted([file for file in wanted if not self._is_listed(file)])
         rows_of = self.symbol_rows if len(lacking) < _FEW_FILES else self.symbol_rows_alone
         for start in range(0, len(lacking), _BATCH):
-            self.store_symbols([row for f in lacking[start : start + _BATCH] for row in rows_of(f)])
+            rows = [row for file in lacking[start : start + _BATCH] for row in rows_of(file)]
+            with self._view.writing("symbols"):
+                self._insert("INSERT OR IGNORE INTO symbols", _SYMBOL, [*chain.from_iterable(rows)])
         self._listed |= wanted
-
-    def store_symbols(self, rows: list[Row]) -> None:
-        """Store all the symbols of some files, unless they are there."""
-        with self._view.writing("symbols"):
-            self._insert("INSERT OR IGNORE INTO symbols", _SYMBOL, [*chain.from_iterable(rows)])
 
     def _insert(self, command: str, row: str, values: list[Any]) -> None:
         """Insert rows that are given end to end. Many in one statement take half the time."""

@@ -227,6 +227,13 @@ class IndexReader:
             self._symbols[number] = symbol
         return self._symbols[number]
 
+    def symbols(self, numbers: Sequence[int]) -> list[SymbolRow]:
+        """Return many symbols, whose files are listed together."""
+        query, db = "SELECT 1 FROM symbols WHERE id = ?", self.view.db
+        if lacking := {file_of(n) for n in numbers if not db.execute(query, (n,)).fetchone()}:
+            self.load_symbols(lacking)
+        return list(map(self.symbol, numbers))
+
     def symbols_in(self, file: int) -> list[SymbolRow]:
         """Return the symbol that stands for a file, and then its others, each after its parent."""
         first = self.symbol(module_of(file)).number

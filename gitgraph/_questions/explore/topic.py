@@ -80,7 +80,7 @@ class Topic:
             for number, score in scores.items():
                 totals[number] = totals.get(number, 0.0) + score * self._weights[term]
         found: list[SymbolRow] = []
-        for symbol in map(self._reader.symbol, best(self._reader, totals, 10 * _LOOKED_AT)):
+        for symbol in self._reader.symbols(best(self._reader, totals, 10 * _LOOKED_AT)):
             is_function = symbol.kind in FUNCTION_KINDS and not symbol.flags & Flag.SECONDARY
             if is_function and len(found) < _LOOKED_AT and admits(symbol):
                 found.append(symbol)

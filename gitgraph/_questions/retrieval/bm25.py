@@ -51,7 +51,6 @@ class Index:
             from gitgraph._questions.roles import VENDORED, role_of
 
             update(reader, db)
-            reader.load_symbols()
             summary = (
                 int(db.execute("SELECT total(documents) FROM texts").fetchone()[0]),
                 dict(db.execute("SELECT id, length FROM texts")),

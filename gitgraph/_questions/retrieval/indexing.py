@@ -16,15 +16,14 @@ from gitgraph._git.worktree import read_source
 from gitgraph._index.reader import IndexReader
 from gitgraph._processes import Worker, cores
 from gitgraph._questions.retrieval import segments
-from gitgraph._questions.retrieval.segments import Builder, Progress, Segment, Source
+from gitgraph._questions.retrieval.segments import Builder, Segment, Source
 
 _MAX_SOURCE_BYTES = 256 << 20
 #: Fewer files are not worth another process.
 MANY_FILES = 200
-_BATCH = 50
+_BATCH = 32
 #: While the other process has so many batches to do, this one does the next itself.
 _BACKLOG = 3
-_SYMBOLS_AT_ONCE = 15_000
 _NUMBER_BYTES = 8
 
 
@@ -36,20 +35,14 @@ def update(reader: IndexReader, db: sqlite3.Connection) -> None:
     }
     kept = _strike_out(db, wanted)
     lacking = {file: reader.file(file).blob for file in wanted if file not in kept}
-    unstored: list[tuple[object, ...]] = []
     # What the other process fails at is done here, so that its error is raised.
     for in_parallel in (True, False) if len(lacking) >= MANY_FILES and cores() > 1 else (False,):
         build = _build_in_parallel if in_parallel else _build
         with closing(build(reader, _batches(reader, dict(lacking)))) as built:
-            for symbols, ready in built:
-                unstored += symbols
-                if len(unstored) > _SYMBOLS_AT_ONCE or (ready and unstored):
-                    reader.graph.store_symbols(unstored)
-                    unstored.clear()
-                for segment in map(Segment._make, ready):
-                    _store(db, segment, wanted)
-                    for text in segment.texts:
-                        del lacking[text[0]]
+            for segment in built:
+                _store(db, segment, wanted)
+                for text in segment.texts:
+                    del lacking[text[0]]
 
 
 def _strike_out(db: sqlite3.Connection, wanted: Mapping[int, bytes]) -> set[int]:
@@ -96,38 +89,36 @@ def _batches(reader: IndexReader, blobs: Mapping[int, str]) -> Iterator[list[Sou
         reader.reporter.progress("Indexing words", done, len(blobs))
 
 
-def _add(reader: IndexReader, builder: Builder, batch: list[Source]) -> Progress:
-    done: Progress = [], []
+def _add(reader: IndexReader, builder: Builder, batch: list[Source]) -> Iterator[Segment]:
     for source in batch:
         with reader.graph.reading(source[0]):
-            for whole, part in zip(done, builder.add([source]), strict=True):
-                whole += part
-    return done
+            full = builder.add([source])
+        yield from full
 
 
-def _build(reader: IndexReader, batches: Iterator[list[Source]]) -> Generator[Progress, None, None]:
+def _build(reader: IndexReader, batches: Iterator[list[Source]]) -> Generator[Segment, None, None]:
     builder = Builder()
     for batch in batches:
-        yield _add(reader, builder, batch)
-    yield builder.close()
+        yield from _add(reader, builder, batch)
+    yield from builder.close()
 
 
 def _build_in_parallel(
     reader: IndexReader, batches: Iterator[list[Source]]
-) -> Generator[Progress, None, None]:
-    """This process reads the files and stores the symbols, and counts words when that is done."""
+) -> Generator[Segment, None, None]:
+    """This process reads the files, and counts words whenever the other has enough to do."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     builder = Builder()
-    asked: deque[Future[Progress | None]] = deque()
+    asked: deque[Future[list[tuple[object, ...]] | None]] = deque()
 
     def ask(batch: list[Source]) -> None:
         # With a thread for each direction, the other process never waits for this one.
         writer.submit(worker.tell, *batch)
         asked.append(listener.submit(worker.answer))
 
-    def answer() -> Progress:
-        return asked.popleft().result() or ([], [])
+    def answer() -> Iterator[Segment]:
+        return map(Segment._make, asked.popleft().result() or ())
 
     with ThreadPoolExecutor(1) as writer, ThreadPoolExecutor(1) as listener:
         try:
@@ -138,15 +129,15 @@ def _build_in_parallel(
         with closing(worker):
             for batch in batches:
                 while asked and asked[0].done():
-                    yield answer()
+                    yield from answer()
                 if len(asked) < _BACKLOG:
                     ask(batch)
                 else:
-                    yield _add(reader, builder, batch)
+                    yield from _add(reader, builder, batch)
             ask([])
-            yield builder.close()
+            yield from builder.close()
             while asked:
-                yield answer()
+                yield from answer()
 
 
 def _sources(reader: IndexReader, blobs: Mapping[int, str]) -> Iterator[tuple[int, bytes]]:

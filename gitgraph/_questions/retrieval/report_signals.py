@@ -87,7 +87,7 @@ class ReportEvidence:
         for first in product(files, _FILES):
             units = self._index.units(file_of(first))
             numbers += best(reader, {unit: scores.get(unit, 0.0) for unit in units}, _PER_FILE)
-        return [reader.symbol(number) for number in dict.fromkeys(numbers)]
+        return reader.symbols(list(dict.fromkeys(numbers)))
 
     def _quotations(self) -> dict[int, float]:
         """Return how much of the report stands in each unit's strings and in few others'."""

@@ -44,7 +44,7 @@ def _by_words(reader: IndexReader, text: str, index: Index) -> dict[int, float]:
         number: value * _DAMPING if file_of(number) in damped else value
         for number, value in index.match(text, units_only=False).symbols.items()
     }
-    for symbol in map(reader.symbol, best(reader, scores, _BOOSTED)):
+    for symbol in reader.symbols(best(reader, scores, _BOOSTED)):
         # BM25 marks a long function down for its length, however well it is named.
         if (own := set(parts(symbol.name))) and own <= wanted:
             scores[symbol.number] *= 1 + _NAME_BOOST * len(own) / len(wanted)
@@ -76,6 +76,8 @@ def search(reader: IndexReader, text: str, page: Page) -> Answer:
         for number, score in (dict.fromkeys(exact, 0.0) | scores).items()
     ]
     hits.sort()
+    if page.filter or not 0 < page.limit <= _BOOSTED:
+        reader.load_symbols()
 
     def describe(shown: Sequence[_Hit]) -> list[Result]:
         return definitions(reader)([reader.symbol(hit.symbol) for hit in shown])

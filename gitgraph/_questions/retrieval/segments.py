@@ -12,11 +12,10 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from operator import attrgetter, iadd
 from struct import Struct
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gitgraph._facts.codec import decode_into
+from gitgraph._facts.codec import decode_definitions
 from gitgraph._facts.describe import symbol_rows
-from gitgraph._facts.model import Facts
 from gitgraph._facts.numbers import index_of, module_of
 from gitgraph._facts.record import Content
 from gitgraph._index.entries import SymbolRow
@@ -39,8 +38,6 @@ _SPACES = bytes([b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b
 
 #: A file's number and path, the fields of its record, and its content.
 Source = tuple[int, str, tuple[bytes, ...], bytes]
-#: The rows of some files' symbols, and the fields of the segments that are ready.
-Progress = tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]
 
 
 class Segment(NamedTuple):
@@ -87,6 +84,14 @@ class _Postings(dict[bytes, _Documents]):
         found = map(self.__getitem__, text.translate(_SPACES).split())
         return sum(map(_TERMS, map(iadd, found, repeat(documents))))  # far quicker than a loop
 
+    def post_name(self, name: str, documents: bytes) -> int:
+        """Do as `post` does, for a text that is mostly one word or none."""
+        word = name.removesuffix(".")
+        if not (word.isascii() and word.isidentifier()):
+            return self.post(_bytes(name), documents) if word else 0
+        (found := self[word.encode()]).extend(documents)
+        return found.terms
+
     def by_term(self) -> Iterator[tuple[str, bytes]]:
         return zip(self._by_term, map(b"".join, self._by_term.values()), strict=True)
 
@@ -117,20 +122,18 @@ class Builder:
         self._documents: list[tuple[int, int, int]] = []
         self._postings = _Postings()
 
-    def add(self, sources: Iterable[Source]) -> Progress:
-        """Take in files, and close the segment if they have filled it."""
-        rows = []
+    def add(self, sources: Iterable[Source]) -> list[Segment]:
+        """Take in files, and return the segment if they have filled it."""
         for file, path, record, data in sources:
-            decode_into(facts := Facts(""), Content(*record), whole=False)
-            rows += (own := symbol_rows(facts, module_of(file)))
-            symbols = [tuple.__new__(SymbolRow, (*row, path, "")) for row in own]
+            rows = symbol_rows(decode_definitions(Content(*record)), module_of(file), signed=False)
+            symbols = [tuple.__new__(SymbolRow, (*row, path, "")) for row in rows]
             self._add(file, symbols, source_lines(data))
             self._bytes += len(data)
-        return rows, self.close()[1] if self._bytes > _FULL_BYTES else []
+        return self.close() if self._bytes > _FULL_BYTES else []
 
     def _add(self, file: int, symbols: list[SymbolRow], lines: list[bytes]) -> None:
         post, documents, pack = self._postings.post, self._documents, _DOCUMENT.pack
-        owners = line_owners(symbols)
+        post_name, owners = self._postings.post_name, line_owners(symbols)
         texts, first = _texts(owners, lines), len(documents)
         shown = {index_of(s.number): s for s in symbols}
         numbers = {place: n for n, place in enumerate(shown, first + 1)}
@@ -144,9 +147,9 @@ class Builder:
         total = 0
         for place, symbol in shown.items():
             number = pack(numbers[place] | EXTRA)
-            in_name = post(_bytes(symbol.name), number * _NAME_WEIGHT) if place else 0
+            in_name = post_name(symbol.name, number * _NAME_WEIGHT) if place else 0
             if place in sizes:
-                outer = post(_bytes(symbol.qualified.removesuffix(symbol.name)), number)
+                outer = post_name(symbol.qualified.removesuffix(symbol.name), number)
                 length = sizes[place] + _NAME_WEIGHT * in_name + in_path + outer
                 total += length
             else:
@@ -157,10 +160,10 @@ class Builder:
         layout = marshal.dumps((sorted(set(sizes) - {0}), inner))
         self._texts.append((file, first, len(documents), len(sizes), total, layout))
 
-    def close(self) -> Progress:
+    def close(self) -> list[Segment]:
         """Return the segment, unless it is empty, and begin another."""
         if not self._texts:
-            return [], []
+            return []
         buckets = defaultdict[int, dict[str, bytes]](dict)
         for term, documents in self._postings.by_term():
             buckets[bucket_of(term)][term] = documents
@@ -168,14 +171,15 @@ class Builder:
         packed = {bucket: marshal.dumps(terms) for bucket, terms in buckets.items()}
         segment = Segment(self._texts, columns[0], columns[1], columns[2], packed)
         self._reset()
-        return [], [tuple(segment)]
+        return [segment]
 
 
 def main() -> None:
-    """Answer each batch of sources with the progress made. An empty one closes the segment."""
+    """Answer each batch of sources with the segments that are full, and none with the last."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     builder = Builder()
     while (sources := receive(sys.stdin.buffer)) is not None:
-        send(sys.stdout.buffer, builder.add(sources) if sources else builder.close())
+        segments = builder.add(sources) if sources else builder.close()
+        send(sys.stdout.buffer, list(map(tuple, segments)))
     os._exit(0)

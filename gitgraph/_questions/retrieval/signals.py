@@ -74,8 +74,8 @@ class Evidence:
     def _choose_seeds(self) -> dict[int, float]:
         """The best matches, with weights that add up to 1."""
         weights = {}
-        for number in self._best:
-            name = self._reader.symbol(number).name
+        for symbol in self._reader.symbols(self._best):
+            number, name = symbol.number, symbol.name
             boost = 1 + 0.25 * (name in self._task.words) + 0.35 * (name in self._task.code)
             weights[number] = (boost * self.matches.symbols[number] / self._top) ** 4
         seeds = best(self._reader, weights, _SEEDS)
@@ -122,8 +122,7 @@ class Evidence:
             units = self._index.units(file_of(first))
             changes = {number: len(history.symbol_ages.get(number, ())) for number in units}
             numbers += best(reader, changes, _PER_FILE)
-        numbers = list(dict.fromkeys(numbers))
-        return [reader.symbol(number) for number in numbers]
+        return reader.symbols(list(dict.fromkeys(numbers)))
 
     def _of_file(self, file: int, path: str) -> Features:
         folder, _, name = path.rpartition("/")

@@ -73,6 +73,8 @@ def _trace(reader: IndexReader, db: sqlite3.Connection, tip: str) -> History:
                 files.append(file)
         return symbols, files
 
+    edited = {new for data in stored.values() for _, new, hunks in marshal.loads(data) if hunks}
+    reader.symbols([module_of(file_at[path]) for path in edited & file_at.keys()])
     if reader.view.checked_out:
         step_back(uncommitted_patches(repository, tip))
     history = History([], [], [], [], {}, {}, {})
