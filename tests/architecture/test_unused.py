@@ -10,7 +10,7 @@ import pytest
 from gitgraph import Graph
 from gitgraph._index.sources import SourceReader
 from gitgraph._index.tracked import Tracked
-from gitgraph._questions.unused import verdicts
+from gitgraph._questions.unused import shortlist, verdicts
 from sandbox import Repo
 
 APP = """
@@ -270,11 +270,17 @@ PROJECTS = {
 }
 
 
+@pytest.fixture
+def large(monkeypatch):
+    monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+    monkeypatch.setattr(shortlist, "_MOST_FILES", 1)
+
+
 @pytest.fixture(params=["small", "large"])
-def any_size(request, monkeypatch):
+def any_size(request):
     """A small repository is linked at once, and a large one as far as the answer needs."""
     if request.param == "large":
-        monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+        request.getfixturevalue("large")
 
 
 @pytest.mark.parametrize("project", PROJECTS)
@@ -290,8 +296,7 @@ def test_verdicts(repo, project, any_size):
     assert [r.sure for r in found] == sorted([r.sure for r in found], reverse=True)
 
 
-def test_a_large_repository_links_only_the_tests_that_can_decide(repo, monkeypatch):
-    monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+def test_a_large_repository_links_only_the_tests_that_can_decide(repo, large):
     library = LIB + "def tested(): pass\n"
     tests = {f"tests/test_{n}.py": "import lib\nlib.used()\nlib.tested()\n" for n in range(20)}
     repo.commit({"app.py": APP, "lib.py": library.replace("dead", "_dead"), **tests})
@@ -300,8 +305,7 @@ def test_a_large_repository_links_only_the_tests_that_can_decide(repo, monkeypat
     assert found["index"]["linked"] == 3  # the two of the product, and one test
 
 
-def test_a_large_repository_is_searched_in_every_kind_of_file(repo, monkeypatch):
-    monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+def test_a_large_repository_is_searched_in_every_kind_of_file(repo, large):
     texts = {
         "plain.txt": "in_plain",
         "escaped.txt": r"a\nin_escaped",
@@ -315,6 +319,14 @@ def test_a_large_repository_is_searched_in_every_kind_of_file(repo, monkeypatch)
     repo.write({"new.txt": "in_new"})
     places = [f"its name is at {path}:1" for path in [*texts, "new.txt"]]
     assert [r.doubt for r in repo.graph.unused()] == [None, *places]
+
+
+def test_a_large_application_with_few_tests_counts_what_is_spared(repo, monkeypatch):
+    monkeypatch.setattr(verdicts, "_FEW_FILES", 0)
+    repo.commit({"app.py": APP, "lib.py": LIB + "def main(): pass\n@outside\ndef hook(): pass\n"})
+    found = repo.graph.unused()
+    assert "dead" in [r.name for r in found if r.sure]
+    assert re.search(r"entry points and hooks \(\d\)", found.notes[0])
 
 
 def test_a_mention_is_named(repo):

@@ -153,7 +153,7 @@ def _narrowed(searches: list[Search], census: Census) -> list[Search]:
     if len(unknown) * len(searches) > _MAX_BLIND_LOOKS:
         return searches
     return [
-        search._replace(is_word=False, within=frozenset([*having.get(word, ()), *unknown]))
+        Search(search.name, (), search.digest, within=frozenset([*having.get(word, ()), *unknown]))
         if word
         else search
         for search, word in zip(searches, words, strict=True)

@@ -14,6 +14,8 @@ from gitgraph._questions.unused import implicit
 from gitgraph._questions.unused.names import first_places
 from gitgraph._questions.unused.source import DefinitionSource, FileSource, Sources
 
+#: A product with a larger share of the files leaves too few to pass over.
+_MOST_FILES = 0.5
 #: Leaves the words of a text, with spaces between them.
 _WORDS = bytes([b if b < 128 and (chr(b).isalnum() or chr(b) == "_") else 32 for b in range(256)])
 
@@ -59,7 +61,8 @@ class _Words:
         return count > file.lines(definition.first_line, symbol.end_line).count(name)
 
 
-def shortlist(sources: Sources, files: list[FileSource], census: Census) -> Shortlist:
+def shortlist(sources: Sources, files: list[FileSource], census: Census) -> Shortlist | None:
+    """Return None if so much would have to be linked that linking all is quicker."""
     reader, references = sources.reader, sources.references
     product = {file.number for file in files}
 
@@ -75,6 +78,8 @@ def shortlist(sources: Sources, files: list[FileSource], census: Census) -> Shor
     judged = [d for file in files for d in file.definitions if d.is_judged]
     left, public = [d for d in judged if not d.is_public], [d for d in judged if d.is_public]
     if 2 * len(left) > len(judged):
+        if len(files) > _MOST_FILES * len(reader.files):
+            return None
         references.read_files(product)
         left, public = idle(left), idle(public)
     left = [d for d in left if not implicit.is_known_by_its_look(d)]

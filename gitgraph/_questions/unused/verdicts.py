@@ -132,15 +132,24 @@ def _is_idle(sources: Sources, module: SymbolRow, is_stray: bool) -> bool:
 def judge(reader: IndexReader) -> tuple[list[tuple[SymbolRow, str | None]], list[str]]:
     """Return each unused symbol with its doubt, the sure ones first, and the answer's notes."""
     tracked = text_search(reader).files
-    spared, is_whole = Counter[str](), len(reader.files) <= _FEW_FILES
-    with closing(Census(tracked, () if is_whole else text_search(reader).paths("all"))) as census:
-        judged = _judged_files(reader)
-        sources = Sources(reader, tracked, judged, whole=is_whole)
-        short = None if is_whole else shortlist(sources, list(map(sources.file, judged)), census)
+    is_small = len(reader.files) <= _FEW_FILES
+    with closing(Census(tracked, () if is_small else text_search(reader).paths("all"))) as census:
+        return _judge(reader, None if is_small else census)
+
+
+def _judge(
+    reader: IndexReader, census: Census | None
+) -> tuple[list[tuple[SymbolRow, str | None]], list[str]]:
+    tracked, judged, spared = text_search(reader).files, _judged_files(reader), Counter[str]()
+    sources = Sources(reader, tracked, judged, whole=not census)
+    short = census and shortlist(sources, list(map(sources.file, judged)), census)
+    if census and not short:
+        sources = Sources(reader, tracked, judged, whole=True)
     suspects = list(_all_suspects(sources, judged, short, spared))
     files = [s.symbol for s, _ in suspects if s.symbol.is_file]
     strays = {file for file in files if conventions_of(file.tag).loaded_paths}
-    named = first_places(reader, [s for s, _ in suspects if s.symbol not in strays])
+    sought = [s for s, _ in suspects if s.symbol not in strays]
+    named = first_places(reader, sought, None if short else census)
     unnamed = [s.symbol for s, doubt in suspects if not doubt and s.symbol.number not in named]
     reflection = short.reflection if short else Reflection.towards(reader, unnamed)
     unread = min(tracked.unread, default=None)
@@ -176,7 +185,7 @@ def judge(reader: IndexReader) -> tuple[list[tuple[SymbolRow, str | None]], list
     verdicts.sort(key=lambda v: (v[0].number in named, bool(v[1]), v[0].path, v[0].line, v[0].id))
     notes = []
     counts = [f"{what} ({count:,})" for what, count in sorted(spared.items())]
-    if counts := counts if is_whole else [_HOOKS, _EXPORTS, _GUESSED, _NAMED]:
+    if counts := [_HOOKS, _EXPORTS, _GUESSED, _NAMED] if short else counts:
         notes.append(f"spared, though no sure edge leads to them: {', '.join(counts)}")
     if submodules := tracked.submodules:
         notes.append(f"submodules, such as {submodules[0]}, were not searched for uses")
