@@ -19,6 +19,8 @@ _SLOTS = 1024
 _FEW_SEARCHES = 24
 #: After so many passes over all files, one more notes the words of each, and spares the rest.
 _FEW_PASSES = 6
+#: Reading the words that the index has kept costs as much as so many.
+_PASSES_BEFORE_RECALL = 2
 #: The files that were asked for one by one are kept while they fit in this.
 _KEPT_TEXT_BYTES = 16 << 20
 #: A word that more files have is searched for only when it is asked about. Those few words would
@@ -258,7 +260,8 @@ class TextSearch:
         files = self.files
         if self._words is None:
             self._passes += 1
-            if self._passes <= _FEW_PASSES:
+            is_recalled = self._passes > _PASSES_BEFORE_RECALL and self._recall_words()
+            if self._passes <= _FEW_PASSES and not is_recalled:
                 return None
         changed = self._changed_since(state) if (state := self._recall_words()) else None
         words = self._words[1] if self._words and changed is not None else {}
