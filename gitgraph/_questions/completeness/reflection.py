@@ -185,14 +185,14 @@ def _searches_for_some(family: str, symbols: list[SymbolRow]) -> list[Search]:
     """Return `_searches_for_all`, but only in the files that have a part of one of these names."""
     if len(symbols) > _FEW_SYMBOLS:
         return _searches_for_all(family)
-    marks = set()
+    starts, ends = set(), set()
     for name in {symbol.name for symbol in symbols}:
         # Every longer start or end holds the shortest.
-        start = next((name[:cut] for cut in _cuts(name) if name[:cut].strip("_")), "")
-        end = next((name[cut:] for cut in reversed(_cuts(name)) if name[cut:].strip("_")), "")
-        marks.update([quote + start for quote in "\"'`" if start])
-        marks.update([end + quote for quote in "\"'`" if end])
-    parts = _encoded(marks)
+        starts.update([name[:cut] for cut in _cuts(name) if name[:cut].strip("_")][:1])
+        ends.update([name[cut:] for cut in _cuts(name) if name[cut:].strip("_")][-1:])
+    quotes = (b'"', b"'", b"`")
+    parts = [(start, [quote + start for quote in quotes]) for start in _encoded(starts)]
+    parts += [(end, [end + quote for quote in quotes]) for end in _encoded(ends)]
     holders = _encoded({_holder(symbol).lower().replace("_", "") for symbol in symbols})
 
     def lookups(text: FileText) -> list[_Clue]:
@@ -200,12 +200,14 @@ def _searches_for_some(family: str, symbols: list[SymbolRow]) -> list[Search]:
         return _lookups((), text) if any(map(plain.__contains__, holders)) else []
 
     def affixes(text: FileText) -> list[_Clue]:
-        may_have = _has_macros(text) or any(map(text.data.__contains__, parts))
+        has = text.data.__contains__
+        found = [mark for part, marks in parts if has(part) for mark in marks]
+        may_have = found and (_has_macros(text) or any(map(has, found)))
         return _affixes((), text) if may_have else []
 
     return [
         Search(f"lookups among {holders}", (), lookups, scope=family),
-        Search(f"affixes among {parts}", (), affixes, scope=family),
+        Search(f"affixes among {_encoded(starts)} {_encoded(ends)}", (), affixes, scope=family),
     ]
 
 

@@ -6,6 +6,7 @@ Nothing is sure to be unused while it stands anywhere, in prose or with an edge 
 import posixpath
 from collections.abc import Collection, Iterator
 from functools import cache, partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from gitgraph._facts.conventions import matches
@@ -22,6 +23,7 @@ from gitgraph._questions.completeness.mentions import searches_for
 _Found = dict[str, list[int]]
 #: Past so many looks for a word in files that may lack it, splitting all into words is quicker.
 _MAX_BLIND_LOOKS = 100_000
+_SHORT_BYTES = 200_000
 
 
 class Suspect(NamedTuple):
@@ -140,8 +142,12 @@ class _Places:
 
 
 def _lines(search: Search, text: FileText) -> list[int]:
-    starts = text.starts(search.needles[0], caseless=search.caseless)
-    return sorted(map(text.line_at, starts))
+    starts = sorted(text.starts(search.needles[0], caseless=search.caseless))
+    if len(text.data) > _SHORT_BYTES:
+        return list(map(text.line_at, starts))
+    # Noting where each line starts would cost more than the few words of most files do.
+    steps = [text.data.count(b"\n", *span) for span in pairwise([0, *starts])]
+    return list(accumulate(steps, initial=1))[1:]
 
 
 def _narrowed(searches: list[Search], census: Census) -> list[Search]:

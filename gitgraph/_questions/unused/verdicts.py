@@ -142,7 +142,7 @@ def _judge(
 ) -> tuple[list[tuple[SymbolRow, str | None]], list[str]]:
     tracked, judged, spared = text_search(reader).files, _judged_files(reader), Counter[str]()
     sources = Sources(reader, tracked, judged, whole=not census)
-    short = census and shortlist(sources, list(map(sources.file, judged)), census)
+    short = shortlist(sources, list(map(sources.file, judged)), census) if census else None
     if census and not short:
         sources = Sources(reader, tracked, judged, whole=True)
     suspects = list(_all_suspects(sources, judged, short, spared))
