@@ -148,8 +148,7 @@ class Adapter:
             return
         coarse = "function" if kind in FUNCTIONS else "struct" if kind in TYPES else kind
         self._define(name, coarse, path, self._id(parent) if parent else self._namespace(symbol))
-        generics = re.match(r"\w+[\[<](.*?)[\]>]", symbol["signature"] or "")
-        for parameter in re.findall(r"(?:^|, )(\w+)", generics[1]) if generics else ():
+        for parameter in type_parameters(symbol):
             self._define(f"{name}[{parameter}]", "struct", path, name)
         for other in set(symbol.get("scip", ())) - {name}:
             self._define(other, "function" if other.endswith(").") else coarse, path, name)
@@ -197,6 +196,23 @@ class Adapter:
                 return self._namespace(symbol) if is_go else f"file:{self._path(symbol)}"
             symbol = self._symbols[symbol["parent"]]
         return self._ids[symbol["id"]]
+
+
+def type_parameters(symbol: Record) -> list[str]:
+    """They follow the name, but a Java method's come before its result."""
+    signature = symbol["signature"] or ""
+    if symbol["language"] != "java" or symbol["kind"] in TYPES:
+        signature = signature.removeprefix(symbol["name"])
+    if not signature.startswith(("<", "[")):
+        return []
+    names, depth = [], 0
+    for mark, name in re.findall(r"([][<>,]) ?(\w*)", signature):
+        depth += (mark in "<[") - (mark in ">]")
+        if not depth:
+            break
+        if depth == 1 and mark in "<[,":
+            names.append(name)
+    return names
 
 
 def bare_names(name: str) -> set[str]:

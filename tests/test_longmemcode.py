@@ -64,3 +64,20 @@ def test_the_adapter_answers_line_by_line_with_spelled_ids(repo):
         ["Square#", "Square#area()."],
     ]
     assert ["error" in answer for answer in answers] == [False, False, True, False, False]
+
+
+def test_type_parameters_are_read_from_the_signatures_that_the_graph_gives(repo):
+    repo.commit(
+        {
+            "Box.java": """
+                class Box<K extends Map<K, int[]>, V> {
+                    <T extends List<T>, U> Map<T, U> wrap() {}
+                    List<V> all() {}
+                }
+            """,
+            "a.go": "package a\nfunc Keys[M map[K]bool, K comparable](m M) {}\n",
+        }
+    )
+    symbols = [record for record in repo.graph.export() if record["type"] == "symbol"]
+    found = {it["name"]: names for it in symbols if (names := benchmark["type_parameters"](it))}
+    assert found == {"Box": ["K", "V"], "wrap": ["T", "U"], "Keys": ["M", "K"]}
