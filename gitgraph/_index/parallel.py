@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from queue import Empty, Queue
+from typing import Any
 
 from gitgraph._index.files import ROOM, FileGraph, Linked, Row
 from gitgraph._index.stack import DEEP_STACK
@@ -86,7 +87,9 @@ def link_in_parallel(
                 batches.get_nowait()
 
 
-def main() -> None:
+def serve(work: Callable[[FileGraph, Any], object]) -> None:
+    """Be a worker. The first message has the store, its token, the files and the room; each later
+    one has jobs, and is answered with their results."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.disable()
     jobs, answers = sys.stdin.buffer, sys.stdout.buffer
@@ -99,6 +102,10 @@ def main() -> None:
     del listing
     send(answers, True)
     with DEEP_STACK:
-        while files := receive(jobs):
-            send(answers, [(graph.link_whole(file), graph.symbol_rows(file)) for file in files])
+        while batch := receive(jobs):
+            send(answers, [work(graph, job) for job in batch])
     os._exit(0)
+
+
+def main() -> None:
+    serve(lambda graph, file: (graph.link_whole(file), graph.symbol_rows(file)))

@@ -1,19 +1,14 @@
 """Linking some names in many files, with another process that helps from the far end."""
 
-import gc
-import os
-import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
-from gitgraph._index.files import FileGraph, Row
-from gitgraph._index.stack import DEEP_STACK
-from gitgraph._index.store import Store
-from gitgraph._processes import Worker, receive, send
+from gitgraph._index.files import ROOM, FileGraph, Row
+from gitgraph._index.parallel import serve
+from gitgraph._processes import Worker
 
 _BATCH = 12
 #: A file, and the keys of the edges that are wanted.
@@ -32,7 +27,7 @@ class Sharing:
         self._done: deque[Done] = deque()
         self._worker: Worker | None = None
         self._thread = threading.Thread(
-            target=self._drive, args=(store_path, token, listing), daemon=True
+            target=self._drive, args=(store_path, token, listing, ROOM), daemon=True
         )
         with suppress(OSError, RuntimeError):  # the system allows no more processes or threads
             self._worker = Worker(__name__)
@@ -78,16 +73,4 @@ def do(graph: FileGraph, job: Job) -> Done:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.disable()
-    jobs, answers = sys.stdin.buffer, sys.stdout.buffer
-    store_path, token, listing = receive(jobs)
-    store = Store(store_path)
-    if store.token() != token:
-        return  # the file has been replaced, and numbers its records in another way
-    graph = FileGraph(store, listing)
-    send(answers, True)
-    with DEEP_STACK:
-        while batch := receive(jobs):
-            send(answers, [do(graph, job) for job in batch])
-    os._exit(0)
+    serve(do)

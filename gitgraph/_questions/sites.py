@@ -14,6 +14,7 @@ from gitgraph._results.questions import Result
 #: A guess by name is listed with its candidates only if there are at most this many.
 MAX_CANDIDATES = 8
 _LIKE_A_ROUTE = r"""(?i)["'`]|route|get|post|put|patch|delete|head|options|socket|mapping"""
+_PATH_OR_ROUTER = r"""(?i)["'`][/^]|route|url|path|handle|endpoint|\bapp\b|\bmap[a-z]+\("""
 
 
 class Site(NamedTuple):
@@ -126,7 +127,10 @@ def may_be_handler(reader: IndexReader, symbol: SymbolRow, calls: Sequence[Site]
         if all(reader.symbol(site.symbol).name == symbol.name for site in plain):
             return True
         with reader.linker_only():
-            if not symbol.is_property and any(uses(reader, symbol, ("references",), by_name=False)):
+            passing = (
+                [] if symbol.is_property else uses(reader, symbol, ("references",), by_name=False)
+            )
+            if any(not symbol.parent or _has_path(reader, edge.source) for edge, _ in passing):
                 return True
         head = reader.sources.source(symbol.file, symbol.start_line, symbol.line)
         above, _, own = head.rpartition("\n")
@@ -134,6 +138,13 @@ def may_be_handler(reader: IndexReader, symbol: SymbolRow, calls: Sequence[Site]
         return bool(re.search(_LIKE_A_ROUTE, marks)) or is_named_as_handler(reader, symbol)
 
     return reader.cached(f"may be a handler {symbol.number}", judge)
+
+
+def _has_path(reader: IndexReader, number: int) -> bool:
+    """Return whether a symbol's code may give a route. Methods are passed on for many ends."""
+    user = reader.symbol(number)
+    code = reader.sources.source(user.file, user.start_line, user.end_line)
+    return bool(re.search(_PATH_OR_ROUTER, code))
 
 
 def callee_sites(reader: IndexReader, symbol: SymbolRow) -> tuple[list[Site], list[str]]:
