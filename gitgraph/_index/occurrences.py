@@ -173,7 +173,8 @@ class FileText:
         self.data = data
         self._tag = "" if not tag or language_of(tag).manifest else tag
         self._load_facts = facts if self._tag else None
-        if self._tag and language_of(tag).is_data:
+        self._is_data = bool(self._tag) and language_of(tag).is_data
+        if self._is_data:
             self._tag = ""
         self._searches = self._expected = 0
         #: For the start of each long string, whether it documents something.
@@ -291,7 +292,9 @@ class FileText:
             if use == Use.IMPORT and (node := facts.expressions[expression])[0] == Op.MODULE:
                 named += [(part, line) for part in re.findall(r"\w+", node[1])]
         lines: dict[str, list[tuple[str, int]]] = {}
-        for place in named + [(d.name, d.line) for d in facts.definitions]:
+        # A variable that a deployment sets is there for code to read by that name.
+        own = [d for d in facts.definitions if not (self._is_data and d.kind == "field")]
+        for place in named + [(d.name, d.line) for d in own]:
             if keys is None or place[0] in keys:
                 lines.setdefault(place[0].lower().strip("#$@="), []).append(place)
         return lines

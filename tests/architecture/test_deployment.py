@@ -112,6 +112,25 @@ def test_a_manifest_is_still_searched_and_hides_no_code(repo):
     assert [(r.path, r.line) for r in repo.graph.refs("worker")] == [("web.yaml", 10)]
 
 
+def test_the_manifests_that_set_a_variable_mention_the_setting_of_that_name(repo):
+    compose = "services:\n  a:\n    image: a\n    environment:\n      {}\n"
+    repo.commit(
+        {
+            "settings.py": "class Settings:\n    CART_ADDR = ''\n    worker = 1\n",
+            "web.yaml": WEB.replace("jobs.run.worker", "x"),
+            "compose.yaml": compose.format("CART_ADDR: x"),
+            "compose.test.yaml": compose.format("- CART_ADDR=${CART_ADDR}"),
+        }
+    )
+    lines = {("web.yaml", 12), ("compose.yaml", 5), ("compose.test.yaml", 5)}
+    answer = repo.graph.refs("Settings.CART_ADDR")
+    assert ({(r.path, r.line) for r in answer}, answer.complete) == (lines, False)
+    others = repo.graph.refs("compose.yaml::services.a.CART_ADDR")
+    assert {(r.path, r.line) for r in others if "yaml" in r.path} == lines - {("compose.yaml", 5)}
+    # The name of a resource is no variable.
+    assert list(repo.graph.refs("Settings.worker")) == []
+
+
 def test_a_changed_variable_reaches_the_code_that_reads_it(repo):
     repo.commit({"web.yaml": WEB, **CODE})
     repo.write({"web.yaml": WEB.replace("value: hunter2", "value: other")})

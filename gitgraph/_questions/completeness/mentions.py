@@ -144,7 +144,10 @@ class _Judge:
         if file and is_read and family == self._family and word == self._name:
             yield from [(line, 2) for line in self._loose_keys(file)]
         for o in self._settled(word, file, found) if file else found:
-            if self._is_local and (path != symbol.path or o.zone not in ("code", "prose")):
+            is_own = o.zone == "data" and (path, o.line) == (symbol.path, symbol.line)
+            if is_own or (
+                self._is_local and (path != symbol.path or o.zone not in ("code", "prose"))
+            ):
                 rank = ELSEWHERE
             elif o.zone == "prose":
                 rank = PROSE
