@@ -66,6 +66,13 @@ def test_a_variable_has_the_lines_that_read_and_set_it(repo):
         repo.graph.refs("env:")
 
 
+def test_a_setting_is_mentioned_wherever_its_variable_is_named(repo):
+    repo.commit({path: text + "\n" for path, (text, _) in VARIABLES.items()})
+    named = {path for path, (_, what) in VARIABLES.items() if what in ("write", "references")}
+    answer = repo.graph.refs("Settings.cart_addr")
+    assert {(r.path, r.edge) for r in answer} == {(path, "mentions") for path in named - {"d.py"}}
+
+
 def test_an_event_has_its_senders_and_listeners(repo):
     repo.commit(
         {

@@ -62,13 +62,17 @@ def _in_code(text: FileText) -> Iterator[tuple[bytes, int, bool]]:
     for found in _TAKEN_APART.finditer(data):
         for part in re.finditer(rb"(?:^|,)\s*(\w+)", found[1]):
             yield part[1], found.start(1) + part.start(1), False
-    # Pydantic fills the fields of its settings from the variables of their names.
+    yield from [(name, at, False) for name, at in _filled_fields(data)]
+
+
+def _filled_fields(data: bytes) -> Iterator[tuple[bytes, int]]:
+    """Pydantic fills the fields of its settings from the variables of their names."""
     for found in re.finditer(
         rb"(?m)^class \w+\(\S*BaseSettings\):.*\n((?:[ \t].*\n|\r?\n)*)", data
     ):
         prefix = b"".join(re.findall(rb"""env_prefix\W+?["'](\w*)""", found[1])[:1])
         for part in re.finditer(rb"(?m)^(?: {2}| {4}|\t)(\w+) *:", found[1]):
-            yield (prefix + part[1]).upper(), found.start(1) + part.start(1), False
+            yield (prefix + part[1]).upper(), found.start(1) + part.start(1)
 
 
 def _in_data(text: FileText) -> Iterator[tuple[bytes, int, bool]]:
@@ -86,6 +90,28 @@ def accesses(text: FileText, tag: str) -> list[Access]:
         for name, at, is_write in found
         if not (text.is_prose(at) if tag else text.around(at, at)[0].lstrip().startswith(b"#"))
     ]
+
+
+def lines_that_fill(reader: IndexReader, field: SymbolRow) -> list[tuple[str, int]]:
+    """Return the paths and lines that name the variable from which a field is filled, if any."""
+    if not (own := text_search(reader).text(field.path)):
+        return []
+    ending = field.name.upper().encode(errors="replace")
+    on_its_line = [name for name, at in _filled_fields(own.data) if own.line_at(at) == field.line]
+    names = [name for name in on_its_line if name.endswith(ending)]
+    if not names:
+        return []
+    name = names[0].decode()
+
+    def digest(text: FileText) -> list[int]:
+        file = reader.file_at(text.path)
+        found = accesses(text, file.tag if file and file.is_code else "")
+        return [a.line for a in found if a.name == name and not text.path.endswith((".md", ".mdx"))]
+
+    search = Search(f"fills {name}", (names[0],), digest, scope="but documents")
+    by_path = text_search(reader).run([search])[0]
+    places = [(path, line) for path, lines in by_path.items() for line in lines]
+    return [place for place in places if place != (field.path, field.line)]
 
 
 def _reads(reader: IndexReader) -> dict[str, list[tuple[int, int]]]:

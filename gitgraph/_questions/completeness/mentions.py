@@ -88,6 +88,11 @@ def mentions(reader: IndexReader, symbol: SymbolRow, *, documents: bool = False)
         for path, rows in by_path.items():
             for line, rank in judge.ranks(word, path, list(map(Occurrence._make, rows))):
                 best[path, line] = max(rank, best.get((path, line), ELSEWHERE))
+    if symbol.kind == "field" and language_of(symbol.tag).name == "python":
+        from gitgraph._frameworks.services.environment import lines_that_fill
+
+        for place in lines_that_fill(reader, symbol):
+            best[place] = max(2, best.get(place, ELSEWHERE))
     found = [Mention(*place, rank) for place, rank in best.items() if rank != ELSEWHERE]
     return sorted(found, key=lambda m: (-m.rank, m.path, m.line))
 
