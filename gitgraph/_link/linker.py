@@ -19,6 +19,7 @@ from gitgraph._link.values import (
     ValueKind,
     Values,
     either,
+    held,
     instances,
     known,
     outside,
@@ -332,7 +333,7 @@ class Linker(Calls):
                     return self.resolve_expression(file, part, want)
             return self.resolve_expression(file, parts[-1], want) if parts else ANYTHING
         if operator == Op.APPLY:
-            arguments = tuple([self.instantiate(file, part) for part in parts[1:]])
+            arguments = held([self.instantiate(file, part) for part in parts[1:]])
             return either(
                 [
                     self.applied(base, arguments)
@@ -342,7 +343,7 @@ class Linker(Calls):
         if operator == Op.TUPLE or operator == Op.FUNCTION:
             kind = ValueKind.TUPLE if operator == Op.TUPLE else ValueKind.CALLABLE
             take = self.instantiate if want == LookupAs.TYPE else self.evaluate
-            return (Value(kind, None, tuple([take(file, part) for part in parts])),)
+            return (Value(kind, None, held([take(file, part) for part in parts])),)
         if operator == Op.CALLBACK:
             call = file.expressions[parts[0]]
             if call[0] != Op.CALL:

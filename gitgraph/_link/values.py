@@ -8,6 +8,7 @@ from gitgraph._link.project import Symbol
 MAX_ALTERNATIVES = 24
 _MAX_ARGUMENT_DEPTH = 4
 _MAX_SIZE = 60
+_MAX_HELD = 5000
 
 
 class ValueKind:
@@ -179,6 +180,22 @@ def small(values: Values) -> Values:
 
 def _size(values: Values) -> int:
     return len(values) + sum([_size(item) for value in values for item in value.arguments])
+
+
+def held(arguments: Iterable[Values]) -> tuple[Values, ...]:
+    """Return the arguments for a new value, without the nested ones if they are too many in all.
+    Expressions share their parts, so each level could multiply the work of hashing a value."""
+    arguments = tuple(arguments)
+    pending = [value for item in arguments for value in item]
+    for value in pending:
+        if len(pending) > _MAX_HELD:
+            flat = [not any(v.arguments or v.receiver for v in item) for item in arguments]
+            return tuple([a if f else ANYTHING for a, f in zip(arguments, flat, strict=True)])
+        if value.arguments:
+            pending += [inner for item in value.arguments for inner in item]
+        if value.receiver:
+            pending.append(value.receiver)
+    return arguments
 
 
 #: Type parameters, and what they stand for.

@@ -115,3 +115,12 @@ def test_an_expression_with_countless_paths_through_it_does_not_hang(adopted, op
     assert "helper" in capped(adopted, "export", "--format", "jsonl").stdout
     assert capped(adopted, "callers", "app.py::helper", status=None).returncode in (0, 1)
     capped(adopted, "verify", status=1)
+
+
+@pytest.mark.parametrize("form", ["(@, @, @, @, @, @)", "Pair[@, @]", "(@.count, @.index, @)"])
+def test_locals_that_each_hold_the_last_one_many_times_do_not_hang(repo, form):
+    steps = [f"a{i + 1} = {form.replace('@', f'a{i}')}" for i in range(35)]
+    uses = [f"(a{i} if flag else a{i - 1})[0].run()" for i in (12, 17, 35)]
+    body = "\n    ".join(["a0 = Pair()", *steps, *uses, "(a0, a0)[1].run()"])
+    repo.commit({"app.py": f"class Pair:\n    def run(self): ...\ndef f(flag):\n    {body}\n"})
+    assert "app.py:43: f: (a0, a0)[1].run()" in capped(repo, "callers", "Pair.run").stdout
