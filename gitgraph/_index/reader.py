@@ -357,11 +357,13 @@ class IndexReader:
         """
         self._link_file(file, keys)
         edges = self._derived(kinds, lambda kept: kept.having(self, "file", [file]))
-        if source is None:
-            edges += self._select_edges("file = ?", file)
-        else:
+        if source is not None:
             edges = [edge for edge in edges if edge.source == source]
             edges += self._select_edges("file = ? AND source = ?", file, source)
+        elif len(kinds) == 1:  # making the rows of other kinds would take most of the time
+            edges += self._select_edges("file = ? AND kind = ?", file, *kinds)
+        else:
+            edges += self._select_edges("file = ?", file)
         if keys is not None:
             edges = [edge for edge in edges if edge.key in keys]
         return edges if kinds is EDGE_KINDS else [edge for edge in edges if edge.kind in kinds]
