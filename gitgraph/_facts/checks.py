@@ -134,7 +134,7 @@ class Checks(NamedTuple):
     by_products: str = ""
     #: The names that need no definition. With None, any name may be one.
     builtins: Collection[str] | None = None
-    #: Then, a pattern for the names that are known to need none.
+    #: A pattern for further names that need none, so that a project may drop its own of that name.
     global_names: str = ""
     #: A pattern for the text of a file in which a bare name may come from anywhere.
     open_scope: str = ""

@@ -185,3 +185,56 @@ def test_sarif_is_valid(failing, tmp_path):
     }
     sure["level"] = "fatal"
     assert not validator.is_valid(log)
+
+
+def java(name, user, imports=""):
+    own = f"package p;\npublic class {name} {{ public static int make() {{ return 1; }} }}\n"
+    return {f"p/{name}.java": own, "p/U.java": f"package p;{imports}\nclass U {{ {user} }}\n"}
+
+
+def php(name):
+    return {
+        "fill.php": f"<?php\nif (!function_exists('{name}')) {{ function {name}($a) {{}} }}\n",
+        "use.php": f"<?php\nfunction f() {{ return {name}([]); }}\n",
+    }
+
+
+def go(name):
+    return {
+        "fill.go": f"package p\nfunc {name}(a, b int) int {{ return a }}\n",
+        "use.go": f"package p\nfunc f() int {{ return {name}(1, 2) }}\n",
+        "go.mod": "module m\n",
+    }
+
+
+def csharp(namespace):
+    own = "public struct HashCode { public static int Combine(int a) => 1; }"
+    return {
+        "Fill.cs": f"namespace {namespace} {{ {own} }}\n",
+        "Use.cs": f"using {namespace};\nclass U {{ int F() => HashCode.Combine(1); }}\n",
+    }
+
+
+MAKING = "int f() { return Basket.make(); }"
+
+
+@pytest.mark.parametrize(
+    ("files", "edit", "passes"),
+    [
+        (go("min"), {}, True),
+        (go("least"), {}, False),
+        (php("array_is_list"), {}, True),
+        (php("array_get"), {}, False),
+        (csharp("System"), {}, True),
+        (csharp("Shop"), {}, False),
+        (java("Record", "Record r;"), {}, True),
+        (java("Record", "Record r;", " import p.Record;"), {}, False),
+        (java("Basket", MAKING), java("Basket", MAKING, " import org.lib.*;"), True),
+        (java("Basket", MAKING, " import java.util.*;"), {}, False),
+    ],
+)
+def test_a_deleted_file_fails_nothing_if_its_name_may_come_from_outside(repo, files, edit, passes):
+    repo.commit(files)
+    repo.write(edit)
+    repo.git("rm", "-q", next(iter(files)))
+    assert repo.graph.check().passed == passes

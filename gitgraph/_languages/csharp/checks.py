@@ -21,4 +21,6 @@ CHECKS = Checks(
     is_required=_is_required,
     override_marker=r"\boverride\s",
     root_members="Equals GetHashCode ToString GetType",
+    # What a project declares there fills in for an older runtime.
+    global_names=r"^System\.",
 )

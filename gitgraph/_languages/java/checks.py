@@ -65,6 +65,11 @@ CHECKS = Checks(
     open_module="",
     open_types=r"\blombok\b|@interface\b",
     builtins=(),
+    # Those of `java.lang` that a project may have too.
+    global_names=r"^(?:Record|Module|Package|Process|Runtime|Error|Exception|Number|Character"
+    r"|Math|System|Thread|Class|Enum|Object|String|Void|Iterable|Readable|Appendable|Runnable"
+    r"|AutoCloseable|Comparable|FunctionalInterface|SafeVarargs|ScopedValue|StackWalker|IO"
+    r"|(?:Illegal(?:Argument|State|Access)|UnsupportedOperation|Security|Runtime|Match)Exception)$",
     imported=_imported,
     private_marker=r"\bprivate\s",
     clash=_clash,

@@ -21,7 +21,7 @@ from gitgraph._questions.changes.matching import alike
 from gitgraph._questions.changes.versions import Version
 from gitgraph._questions.check.examined import Examined, checks_of
 from gitgraph._questions.check.heritage import bases_of, is_marked
-from gitgraph._questions.check.names import RULE, Gone, is_open, owner_name, wanted
+from gitgraph._questions.check.names import RULE, Gone, is_open, is_standard, owner_name, wanted
 from gitgraph._questions.check.verdicts import DOUBTFUL, SURE, Verdict
 
 #: The edges that the linker makes, though no name is written.
@@ -90,7 +90,7 @@ class Removals:
         file, old = Examined(self._reader, source.number), self._old[symbol.id]
         checks = file.checks
         if not (name := owner_name(symbol)):
-            if symbol.name in (checks.builtins or ()) or matches(checks.global_names, symbol.name):
+            if is_standard(checks, symbol.name):
                 return True
             if self._has_new_star(file) and is_open(file, file.file.root, set()):
                 return True
@@ -192,10 +192,27 @@ class Removals:
             if site.confidence == "guess" and self._was_out_of_reach(site.target, site.path):
                 continue
             is_sure = site.confidence != "guess" and not lives_on[site.target] and not file.row.note
+            is_sure = is_sure and not self._falls_back(file, site.line, without_number(qualified))
             message, weight = self._what_became(site.target), SURE if is_sure else DOUBTFUL
             yield Verdict(
                 site.path, site.line, RULE, name, name, site.text, message, weight, site.target
             )
+
+    def _falls_back(self, file: Examined, line: int, qualified: str) -> bool:
+        """Return whether a bare name may now mean the language's own, or a new wildcard's."""
+        name = qualified.rpartition(".")[2]
+        if not is_standard(file.checks, qualified) and not self._has_new_star(file):
+            return False
+        if any(s.kind == "import" and s.name == name for s in file.file.symbols):
+            return False
+        expressions = file.facts.expressions
+        nodes = [expressions[e] for r, e, _ in file.references({name}) if r[2] == line]
+        # Where files declare namespaces, a bare name may be recorded as a member of its file's.
+        return bool(nodes) and all(
+            node[0] in (Op.NAME, Op.TYPE_NAME)
+            or (node[0] in (Op.MEMBER, Op.TYPE_MEMBER) and expressions[node[1]][0] == Op.MODULE)
+            for node in nodes
+        )
 
     def _was_out_of_reach(self, target: str, user: str) -> bool:
         """Return whether a file can hardly have meant a symbol: a test's, or a function's own."""

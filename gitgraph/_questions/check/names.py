@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
+from gitgraph._facts.checks import Checks
 from gitgraph._facts.conventions import matches
 from gitgraph._facts.model import MODULE_KEY, TYPE_KINDS, Expression, Op, Reference, Use
 from gitgraph._facts.numbers import without_number
@@ -59,6 +60,11 @@ def owner_name(symbol: SymbolRow) -> str:
     """Return the name of what a symbol is defined in; "" at the top of its file."""
     around = without_number(symbol.qualified).removesuffix(symbol.name)
     return around.rpartition(".")[0].rpartition(".")[2]
+
+
+def is_standard(checks: Checks, name: str) -> bool:
+    """Return whether a name is there with no definition or import."""
+    return name in (checks.builtins or ()) or matches(checks.global_names, name)
 
 
 def wanted(use: int) -> int:
@@ -309,7 +315,7 @@ def _lost_name(
     in_folder = conventions_of(file.row.tag).folder_is_scope
     holders += [file.file.folder] * in_folder
     message = f"{name!r} is not defined"
-    if name in (checks.builtins or ()) or name in file.file.root.members or checks.unbound:
+    if is_standard(checks, name) or name in file.file.root.members or checks.unbound:
         return None
     if any((holder, name) in gone for holder in holders):
         return message, SURE if checks.builtins is not None or _is_nowhere(values) else DOUBTFUL
