@@ -5,7 +5,8 @@
 
 Give `--on REPO RARE COMMON` for each repository: RARE is the id of a symbol with a rare name, and
 COMMON of one with a common name. The peers are installed with npm and pip, and run with an empty
-home folder and their telemetry and update checks off.
+home folder and their telemetry and update checks off. A machine's speed drifts, so with `--rounds`
+the tools take turns, and a ratio is the median of the rounds' ratios.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from ours import Ours
@@ -61,6 +63,15 @@ class Peer(NamedTuple):
             run(tools, sys.executable, "-m", "venv", home)
             run(tools, home / "bin/pip", "install", self.package)
         return program
+
+
+class Timing(NamedTuple):
+    tool: str
+    step: str
+    cost: Cost
+    #: The peers' step that it is set against, and how many times as long the fastest took for it.
+    against: str = ""
+    lead: float = 0
 
 
 PEERS = (
@@ -131,9 +142,30 @@ def time_ours(ours: Ours, rare: str, common: str, deltas: int) -> Iterator[tuple
     yield f"Fresh clone, rare name, {deltas} deltas", BUILD, ours.in_a_clone(rare, 3)
 
 
-def print_row(tool: str, step: str, cost: Cost, ratio: str = "") -> None:
+def time_round(
+    source: Path, copy: Path, programs: dict[Peer, Path], options: argparse.Namespace, *symbols: str
+) -> Iterator[Timing]:
+    fastest = dict[str, float]()
+    for peer, program in programs.items():
+        copy_sources(source, copy)
+        for step, cost in time_peer(peer, program, copy, symbols[0], options.runs).items():
+            fastest[step] = min(cost.seconds, fastest.get(step, cost.seconds))
+            yield Timing(peer.name, step, cost)
+        shutil.rmtree(copy)
+    copy_sources(source, copy)
+    for step, against, cost in time_ours(
+        Ours(options.gitgraph, copy, 15), *symbols, options.deltas
+    ):
+        yield Timing("gitgraph", step, cost, against, fastest[against] / cost.seconds)
+    shutil.rmtree(copy)
+
+
+def print_row(rounds: tuple[Timing, ...]) -> None:
+    tool, step, _, against, _ = rounds[0]
+    cost, leads = typical(it.cost for it in rounds), sorted(it.lead for it in rounds)
     figures = f"{cost.seconds:.2f} s | {cost.cpu_seconds:.2f} s | {cost.peak_bytes / 1e6:,.0f} MB"
-    print(f"| {tool} | {step} | {figures} | {ratio} |", flush=True)
+    ratio = f"1/{median(leads):.1f} (1/{leads[0]:.1f} to 1/{leads[-1]:.1f}) of {against.lower()}"
+    print(f"| {tool} | {step} | {figures} | {ratio if against else ''} |", flush=True)
 
 
 def main() -> None:
@@ -145,6 +177,7 @@ def main() -> None:
     )
     parser.add_argument("--tools", type=Path, help="keep the installed peers in this folder")
     parser.add_argument("--gitgraph", type=Path, help="time this program, not a new wheel")
+    parser.add_argument("--rounds", type=positive, default=1, help="of all tools in turn (1)")
     parser.add_argument("--runs", type=positive, default=3, help="of a peer's update (3)")
     parser.add_argument("--deltas", type=positive, default=200, help="commits of the hook (200)")
     names = [peer.name for peer in PEERS]
@@ -155,29 +188,20 @@ def main() -> None:
         scratch = Path(folder)
         tools = (options.tools or scratch).absolute()
         tools.mkdir(exist_ok=True)
-        programs = [peer.installed(tools) for peer in peers]
-        gitgraph = options.gitgraph.absolute() if options.gitgraph else install(scratch)
+        programs = {peer: peer.installed(tools) for peer in peers}
+        options.gitgraph = options.gitgraph.absolute() if options.gitgraph else install(scratch)
         seal_environment(scratch)
         (scratch / "home").mkdir()
         os.environ.update(_QUIET, HOME=str(scratch / "home"))
         print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores")
         for source, rare, common in options.on:
-            print(f"\n{Path(source).resolve().name}\n")
+            setting = Path(source).resolve(), scratch / "repository", programs, options
+            rounds = [list(time_round(*setting, rare, common)) for _ in range(options.rounds)]
+            print(f"\n{setting[0].name}\n")
             print("| Tool | Step | Wall | CPU | Peak memory | Of the fastest peer's |")
             print("|---|---|--:|--:|--:|---|")
-            copy, fastest = scratch / "repository", dict[str, float]()
-            for peer, program in zip(peers, programs, strict=True):
-                copy_sources(Path(source).resolve(), copy)
-                for step, cost in time_peer(peer, program, copy, rare, options.runs).items():
-                    fastest[step] = min(cost.seconds, fastest.get(step, cost.seconds))
-                    print_row(peer.name, step, cost)
-                shutil.rmtree(copy)
-            copy_sources(Path(source).resolve(), copy)
-            ours = Ours(gitgraph, copy, 15)
-            for step, against, cost in time_ours(ours, rare, common, options.deltas):
-                ratio = f"1/{fastest[against] / cost.seconds:.1f} of {against.lower()}"
-                print_row("gitgraph", step, cost, ratio)
-            shutil.rmtree(copy)
+            for row in zip(*rounds, strict=True):
+                print_row(row)
 
 
 if __name__ == "__main__":
