@@ -94,7 +94,7 @@ def accesses(text: FileText, tag: str) -> list[Access]:
 
 def lines_that_fill(reader: IndexReader, field: SymbolRow) -> list[tuple[str, int]]:
     """Return the paths and lines that name the variable from which a field is filled, if any."""
-    if not (own := text_search(reader).text(field.path)):
+    if language_name(field.tag) != "python" or not (own := text_search(reader).text(field.path)):
         return []
     ending = field.name.upper().encode(errors="replace")
     on_its_line = [name for name, at in _filled_fields(own.data) if own.line_at(at) == field.line]

@@ -88,7 +88,7 @@ def mentions(reader: IndexReader, symbol: SymbolRow, *, documents: bool = False)
         for path, rows in by_path.items():
             for line, rank in judge.ranks(word, path, list(map(Occurrence._make, rows))):
                 best[path, line] = max(rank, best.get((path, line), ELSEWHERE))
-    if symbol.kind == "field" and language_of(symbol.tag).name == "python":
+    if symbol.kind == "field":
         from gitgraph._frameworks.services.environment import lines_that_fill
 
         for place in lines_that_fill(reader, symbol):
