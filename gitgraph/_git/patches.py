@@ -20,6 +20,8 @@ _PATCH = ("-p", "-U0", "-M", "--no-ext-diff", "--no-textconv", "--ignore-submodu
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _COMMIT = re.compile(rb"[0-9a-f]{40,64}\n")
 _MAX_SUBJECT = 300
+#: So many fit on a command line everywhere.
+_MAX_PATH_LETTERS = 8000
 
 
 def _path(text: bytes, prefix: int) -> str:
@@ -101,8 +103,20 @@ def commit_patches(
     return ((commit, files) for commit, files in found if commit)
 
 
-def uncommitted_patches(repository: Repository, commit: str) -> list[FilePatch]:
-    found = _patches(repository, ("diff-index", *_PATCH, commit, "--"))
+def uncommitted_paths(repository: Repository, commit: str, unstaged: Iterable[str]) -> list[str]:
+    """Return the paths that may differ from a commit, given those that differ from the index."""
+    staged = repository.run("diff-index", "--cached", "--name-only", "-z", commit, "--")
+    return sorted({*decode_path(staged).split("\0")[:-1], *unstaged})
+
+
+def uncommitted_patches(
+    repository: Repository, commit: str, unstaged: Iterable[str]
+) -> list[FilePatch]:
+    if not (paths := uncommitted_paths(repository, commit, unstaged)):
+        return []
+    # Without paths, git reads every file of a new clone, whose times prove nothing yet.
+    named = paths if sum(map(len, paths)) + len(paths) <= _MAX_PATH_LETTERS else []
+    found = _patches(repository, ("diff-index", *_PATCH, commit, "--", *named))
     return [patch for _, files in found for patch in files]
 
 

@@ -74,6 +74,12 @@ def test_history_follows_renames_and_uncommitted_edits(project):
     assert changes(project) == [{"alpha"}, {"gamma"}]
 
 
+def test_history_follows_a_staged_rename_that_was_edited_since(project):
+    project.git("mv", "core.py", "[kernel].py")
+    project.write({"[kernel].py": functions(new=0, alpha=2, gamma=2, omega=1)})
+    assert changes(project) == [{"alpha"}, {"gamma"}]
+
+
 def test_random_edits_are_traced_to_their_functions(repo):
     chance = random.Random(8)
     bodies = {f"f{n}": [f"x = {n}00"] for n in range(6)}

@@ -15,7 +15,7 @@ from gitgraph._extract.pool import Pool
 from gitgraph._facts.model import FILE_NAME
 from gitgraph._facts.numbers import without_number
 from gitgraph._git.history import Commit, History, require_commit
-from gitgraph._git.repository import decode_path
+from gitgraph._git.patches import uncommitted_paths
 from gitgraph._index.asker import Asker
 from gitgraph._index.past import PastFiles
 from gitgraph._index.reader import IndexReader, SymbolRow
@@ -123,7 +123,10 @@ def _starts(
         return has_tail(qualified, tail) and (not paths or symbol.path in paths)
 
     # It may have been moved or removed since the last commit.
-    edited = [] if reader.view.tree else _edited(reader, archive, tip)
+    view = reader.view
+    edited = (
+        [] if view.tree else uncommitted_paths(archive.history.repository, tip.id, view.changes)
+    )
     files = [file for path in edited if (file := archive.file(tip.tree, path))]
     starts = [_Start(tip, version) for f in files for version in meant_in(f, name, is_meant)]
     if symbols:
@@ -149,11 +152,6 @@ def _gone_file(reader: IndexReader, archive: Archive, tip: Commit, text: str) ->
         if last := last_whole_file(archive, tip, path):
             return [_Start(*last)]
     return []
-
-
-def _edited(reader: IndexReader, archive: Archive, tip: Commit) -> list[str]:
-    staged = archive.history.repository.run("diff-index", "--cached", "--name-only", "-z", tip.id)
-    return sorted({*decode_path(staged).split("\0")[:-1], *reader.view.changes})
 
 
 def _described(version: Version) -> Result:

@@ -76,7 +76,7 @@ def _trace(reader: IndexReader, db: sqlite3.Connection, tip: str) -> History:
     edited = {new for data in stored.values() for _, new, hunks in marshal.loads(data) if hunks}
     reader.symbols([module_of(file_at[path]) for path in edited & file_at.keys()])
     if reader.view.checked_out:
-        step_back(uncommitted_patches(repository, tip))
+        step_back(uncommitted_patches(repository, tip, reader.view.changes))
     history = History([], [], [], [], {}, {}, {})
     for commit, _, subject in commits:
         if commit not in stored:
