@@ -37,9 +37,8 @@ def _variable(reader: IndexReader, name: str) -> Iterator[_Use]:
     def digest(text: FileText) -> list[tuple[int, str, bool]]:
         if is_document(text.path) or text.path.endswith((".md", ".mdx")):
             return []
-        file = reader.file_at(text.path)
-        found = environment.accesses(text, file.tag if file and file.is_code else "")
-        own = [(a.line, "references", a.is_write) for a in found if a.name == name]
+        found = environment.accesses_of(reader, text, name)
+        own = [(a.line, "references", a.is_write) for a in found]
         members = [
             o.line for o in text.occurrences(name) if o.before.lower().endswith(("env", "env."))
         ]

@@ -92,6 +92,12 @@ def accesses(text: FileText, tag: str) -> list[Access]:
     ]
 
 
+def accesses_of(reader: IndexReader, text: FileText, name: str) -> list[Access]:
+    """Return where a file of the repository surely reads or sets one variable."""
+    file = reader.file_at(text.path)
+    return [a for a in accesses(text, file.tag if file and file.is_code else "") if a.name == name]
+
+
 def lines_that_fill(reader: IndexReader, field: SymbolRow) -> list[tuple[str, int]]:
     """Return the paths and lines that name the variable from which a field is filled, if any."""
     if language_name(field.tag) != "python" or not (own := text_search(reader).text(field.path)):
@@ -104,9 +110,9 @@ def lines_that_fill(reader: IndexReader, field: SymbolRow) -> list[tuple[str, in
     name = names[0].decode()
 
     def digest(text: FileText) -> list[int]:
-        file = reader.file_at(text.path)
-        found = accesses(text, file.tag if file and file.is_code else "")
-        return [a.line for a in found if a.name == name and not text.path.endswith((".md", ".mdx"))]
+        if text.path.endswith((".md", ".mdx")):
+            return []
+        return [access.line for access in accesses_of(reader, text, name)]
 
     search = Search(f"fills {name}", (names[0],), digest, scope="but documents")
     by_path = text_search(reader).run([search])[0]

@@ -206,7 +206,7 @@ class Removals:
         if any(s.kind == "import" and s.name == name for s in file.file.symbols):
             return False
         expressions = file.facts.expressions
-        nodes = [expressions[e] for r, e, _ in file.references({name}) if r[2] == line]
+        nodes = [expressions[expression] for _, expression in _written(file, line, name)]
         # Where files declare namespaces, a bare name may be recorded as a member of its file's.
         return bool(nodes) and all(
             node[0] in (Op.NAME, Op.TYPE_NAME)
@@ -368,9 +368,8 @@ def _type_of(file: Examined, owner: Symbol) -> Symbol | None:
     return owner if owner.kind in TYPE_KINDS else None
 
 
-def _is_supplied(file: Examined, line: int, name: str, comparison: Comparison, home: str) -> bool:
-    """Return whether a name means a built-in now, or something that its old home imports."""
-    version = comparison.after.get(home)
+def _written(file: Examined, line: int, name: str) -> list[tuple[int, int]]:
+    """Return the use and the expression of each reference to a name on a line."""
 
     def by_line() -> dict[int, list[tuple[int, int]]]:
         found: dict[int, list[tuple[int, int]]] = {}
@@ -378,8 +377,13 @@ def _is_supplied(file: Examined, line: int, name: str, comparison: Comparison, h
             found.setdefault(at, []).append((use, expression))
         return found
 
-    written = file.reader.in_memory(f"references {file.number} {name}", by_line)
-    for use, expression in written.get(line, ()):
+    return file.reader.in_memory(f"references {file.number} {name}", by_line).get(line, [])
+
+
+def _is_supplied(file: Examined, line: int, name: str, comparison: Comparison, home: str) -> bool:
+    """Return whether a name means a built-in now, or something that its old home imports."""
+    version = comparison.after.get(home)
+    for use, expression in _written(file, line, name):
         values = file.linker.resolve_expression(file.file, expression, wanted(use))
         is_imported = version is not None and name in version.imports
         is_known = is_imported and any(value.kind != ValueKind.UNKNOWN for value in values)
